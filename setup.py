@@ -1,0 +1,61 @@
+from pathlib import Path
+
+from setuptools import find_packages, setup
+
+EXTRAS = {
+    "nltk": ["nltk>=3.8,<4"],
+    "ray": ["ray[data]>=2.40,<3"],
+}
+TEST = ["pytest>=8", "hypothesis>=6.100", "treetools>=1,<2"]
+LINT = ["ruff>=0.8", "mypy>=1.11", "import-linter>=2"]
+
+setup(
+    name="spacy-nccp",
+    version="0.1.0",
+    description="A fast constituency parser for spaCy, with discontinuous phrases and head weights",
+    long_description=Path(__file__).with_name("README.md").read_text(encoding="utf-8"),
+    long_description_content_type="text/markdown",
+    license="MIT",
+    python_requires=">=3.11",
+    packages=find_packages(include=["spacy_nccp*"]),
+    package_data={"spacy_nccp": ["py.typed", "models/en/*"]},
+    install_requires=[
+        "spacy>=3.8,<4",
+        "spacy-transformers>=1.3.9,<3",
+        "thinc>=8.3,<11",
+        "torch>=2.4,<3",
+        "srsly>=2.4,<4",
+        "transformers>=4.45,<6",
+        "tokenizers>=0.20,<2",
+        "safetensors>=0.4,<2",
+        "onnx>=1.16,<2",
+        "onnxruntime>=1.19,<2",
+        "numpy>=1.26,<3",
+        "lxml>=5,<8",
+        "lark>=1.1,<2",
+        "typer>=0.19,<2",
+        "rich>=13",
+    ],
+    extras_require={
+        **EXTRAS,
+        "all": [requirement for extra in EXTRAS.values() for requirement in extra],
+        "test": TEST,
+        "lint": LINT,
+    },
+    entry_points={
+        "console_scripts": ["nccp = spacy_nccp.cli:main"],
+        "spacy_factories": ["nccp = spacy_nccp.pipeline.component:make_parser"],
+        "spacy_architectures": [
+            "nccp.Parser.v1 = spacy_nccp.pipeline.model:build_parser",
+            "nccp.Packaged.v1 = spacy_nccp.pipeline.model:build_packaged",
+            "nccp.Encoder.v1 = spacy_nccp.pipeline.encoders:build_encoder",
+        ],
+        "spacy_misc": [f"nccp.{name}.v1 = spacy_nccp.plies:{name}" for name in ("CB", "CM", "DB", "DM")],
+        "spacy_readers": [
+            "nccp.Corpus.v1 = spacy_nccp.pipeline.corpus:create_corpus",
+            "nccp.Schemes.v1 = spacy_nccp.pipeline.corpus:create_schemes",
+        ],
+        "spacy_scorers": ["nccp.scorer.v1 = spacy_nccp.pipeline.scorer:make_scorer"],
+        "spacy_span_getters": ["nccp.sentence_spans.v1 = spacy_nccp.pipeline.spans:configure_sentence_spans"],
+    },
+)

@@ -1,0 +1,47 @@
+"""The one ply loop. Training feeds it gold groups, and parsing predicted ones (thesis, Algorithm 1)."""
+
+from collections.abc import Callable
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from ..plies.derivation import Derivation
+from ..plies.ply import Ints, Ply, Regrouping, starts_of
+from .network import PlyNetwork, View
+from .tensors import as_array, take
+
+
+def climb(
+    network: PlyNetwork, x: Tensor, lengths: Ints, decide: Callable[[View], Regrouping]
+) -> tuple[Tensor, Derivation]:
+    """Regroup until each sentence is one node.
+
+    x (Tensor): (words, width), sentence after sentence.
+    RETURNS: The hidden layer of every node, numbered as in `Ply.nodes`, and how the nodes were made.
+    """
+    derivation = Derivation(lengths)
+    ply = Ply.of_words(lengths)
+    sizes = np.ones(len(x), dtype=np.int64)
+    hidden, summary = network.describe(x, sizes)
+    hiddens = [hidden]
+    rows = ply.nodes
+    while len(ply):
+        x, summary, sizes = take(x, rows), take(summary, rows), sizes[rows]
+        view = View(network, ply, x, *network.context(summary, ply))
+        regrouping = decide(view)
+        children, arities = regrouping.children, regrouping.arities
+        parents, weights = network.combinator(take(x, children), take(view.contrast, children), arities)
+        derivation.record(ply, regrouping, as_array(weights))
+        parent_sizes = np.add.reduceat(sizes[children], starts_of(arities))
+        hidden, parent_summary = network.describe(parents, parent_sizes)
+        hiddens.append(hidden)
+
+        # Parents go after the old rows, and the next ply picks from both.
+        rows = regrouping.firsts.copy()
+        rows[regrouping.composes] = len(ply) + np.arange(len(arities))
+        x, summary = torch.cat([x, parents]), torch.cat([summary, parent_summary])
+        sizes = np.concatenate([sizes, parent_sizes])
+        ply, roots = ply.after(regrouping)
+        rows = rows[~roots]
+    return torch.cat(hiddens), derivation

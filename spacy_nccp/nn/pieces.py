@@ -1,0 +1,105 @@
+"""Words to word pieces."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import chain
+from typing import Any, NamedTuple
+
+import numpy as np
+from tokenizers import Tokenizer
+
+from ..plies.ply import Ints
+
+N_SHAPES = 7
+CACHED_WORDS = 100_000
+MAX_WORD_CHARS = 64
+MAX_WORD_PIECES = 8
+
+# One spelling for what treebanks and typesetters write in several ways.
+_CHARACTERS = str.maketrans({**dict.fromkeys("‘’`´‹›", "'"), **dict.fromkeys("“”„«»", '"'), "–": "-", "…": "..."})
+_WORDS = {"''": '"', "—": "--"}
+
+
+class Pieces(NamedTuple):
+    """Sequences of pieces in a row, and the first and last piece of each word."""
+
+    ids: Ints
+    shapes: Ints
+    lengths: Ints
+    firsts: Ints
+    lasts: Ints
+
+
+def word_shape(word: str) -> int:
+    """The capitalisation, which an uncased vocabulary loses. 0 is kept for the boundary pieces."""
+    if word.islower():
+        return 1
+    if word.isupper():
+        return 2 if len(word) > 1 else 3
+    if word[0].isupper():
+        return 4
+    return 5 if word.lower() != word else 6
+
+
+class Piecer:
+    """Splits sentences into pieces. A sentence with more than `max_pieces` is read in overlapping windows."""
+
+    def __init__(self, tokenizer: str, unknown: int, max_pieces: int) -> None:
+        self._arguments = (tokenizer, unknown, max_pieces)
+        self._tokenizer = Tokenizer.from_str(tokenizer)
+        self._tokenizer.no_padding()
+        self._tokenizer.no_truncation()
+        self._tokenizer.encode_special_tokens = True  # a user's "[SEP]" is text
+        self._unknown = unknown
+        self._room = max_pieces - 2
+        self._open, self._close = self._tokenizer.encode("").ids
+        self._cached = lru_cache(CACHED_WORDS)(self._split)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), self._arguments
+
+    def _split(self, word: str) -> tuple[int, ...]:
+        """The word's pieces, each packed with the word's shape."""
+        text = word.translate(_CHARACTERS).replace("\\/", "/").replace("\\*", "*")
+        ids = self._tokenizer.encode(" " + _WORDS.get(text, text), add_special_tokens=False).ids or [self._unknown]
+        if len(ids) > MAX_WORD_PIECES:
+            ids = ids[: MAX_WORD_PIECES // 2] + ids[-MAX_WORD_PIECES // 2 :]
+        shape = word_shape(word)
+        return tuple([piece * N_SHAPES + shape for piece in ids])
+
+    def __call__(self, sentences: Sequence[Sequence[str]]) -> Pieces:
+        packed: list[int] = []
+        lengths, firsts, lasts = [], [], []
+        cached, half = self._cached, MAX_WORD_CHARS // 2
+        for sentence in sentences:
+            words = [cached(w if len(w) <= MAX_WORD_CHARS else w[:half] + w[-half:]) for w in sentence]
+            for start, keep_start, keep_end, end in self._windows(words):
+                offset = len(packed)
+                packed.append(self._open * N_SHAPES)
+                packed += chain.from_iterable(words[start:keep_start])
+                for pieces in words[keep_start:keep_end]:
+                    firsts.append(len(packed))
+                    packed += pieces
+                    lasts.append(len(packed) - 1)
+                packed += chain.from_iterable(words[keep_end:end])
+                packed.append(self._close * N_SHAPES)
+                lengths.append(len(packed) - offset)
+        ids, shapes = np.divmod(np.array(packed), N_SHAPES)
+        return Pieces(ids, shapes, np.array(lengths), np.array(firsts), np.array(lasts))
+
+    def _windows(self, words: list[tuple[int, ...]]) -> list[tuple[int, int, int, int]]:
+        """Word ranges as (start, start of the words kept, their end, end). The margins are only context."""
+        if sum(map(len, words)) <= self._room:
+            return [(0, 0, len(words), len(words))]
+        offsets = np.cumsum([0, *map(len, words)])
+        margin = self._room // 8
+
+        def reach(word: int, pieces: int) -> int:
+            return int(np.searchsorted(offsets, offsets[word] + pieces, side="right")) - 1
+
+        windows, first = [], 0
+        while first < len(words):
+            last = reach(first, self._room - 2 * margin)
+            windows.append((int(np.searchsorted(offsets, offsets[first] - margin)), first, last, reach(last, margin)))
+            first = last
+        return windows

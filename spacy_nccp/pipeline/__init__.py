@@ -1,0 +1,1 @@
+"""Everything that knows spaCy and thinc."""

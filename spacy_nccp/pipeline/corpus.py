@@ -1,0 +1,121 @@
+"""Treebanks as spaCy's training examples."""
+
+import logging
+import random
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from spacy.language import Language
+from spacy.tokens import Doc
+from spacy.training import Example
+from spacy.util import registry
+from spacy.vocab import Vocab
+
+from ..errors import NccpError
+from ..treebanks.files import read_trees
+from ..treebanks.preparing import Repairs, Traces, prepare
+from ..trees import Tree
+from ..trees.labels import SEPARATORS
+from .sentences import set_sentence_starts
+from .store import store_trees
+
+DEFAULT_SCHEME = "default"
+SCHEME_KEY = ("._.", "nccp_scheme", None, None)  # where spaCy keeps doc._.nccp_scheme
+
+Corpus = Callable[[Language], Iterable[Example]]
+
+logger = logging.getLogger("spacy")
+
+
+def doc_from_trees(vocab: Vocab, trees: Sequence[Tree]) -> Doc:
+    """A Doc with these trees' words, tags, sentences and parse."""
+    words = [word for tree in trees for word in tree.words]
+    doc = Doc(vocab, words=words, tags=[tag for tree in trees for tag in tree.tags])
+    placed, start = [], 0
+    for tree in trees:
+        placed.append((list(range(start, start + len(tree.words))), tree))
+        start += len(tree.words)
+    set_sentence_starts(doc, [tokens[0] for tokens, _ in placed])
+    store_trees(doc, placed)
+    return doc
+
+
+def doc_from_words(vocab: Vocab, words: Sequence[str]) -> Doc:
+    """An unparsed Doc of one sentence."""
+    doc = Doc(vocab, words=list(words))
+    set_sentence_starts(doc, [0])
+    return doc
+
+
+@dataclass(frozen=True)
+class TreebankCorpus:
+    path: Path | None
+    steps: dict[str, Any]
+    encoding: str
+    skip_malformed: bool
+    max_length: int
+    limit: int
+
+    @cached_property
+    def trees(self) -> list[Tree]:
+        """Read once, since spaCy asks for the development set at every evaluation."""
+        if self.path is None:
+            raise NccpError("The corpus has no path. Give --paths.train and --paths.dev")
+        report: Counter[str] = Counter()
+        read = read_trees(self.path, encoding=self.encoding, on_malformed=logger.warning if self.skip_malformed else None)
+        trees = list(prepare(read, report, **self.steps))
+        for event, count in report.items():
+            logger.info("%s: %s: %d", self.path, event, count)
+        if not trees:
+            raise NccpError(f"{self.path} has no trees")
+        trees = [tree for tree in trees if len(tree.words) <= self.max_length] if self.max_length else trees
+        return random.Random(0).sample(trees, self.limit) if 0 < self.limit < len(trees) else trees
+
+    def __call__(self, nlp: Language) -> Iterator[Example]:
+        for tree in self.trees:
+            yield Example(doc_from_words(nlp.vocab, tree.words), doc_from_trees(nlp.vocab, [tree]))
+
+
+@registry.readers("nccp.Corpus.v1")
+def create_corpus(
+    path: Path | None,
+    traces: Traces = "drop",
+    repair: Repairs | None = None,
+    separators: str = SEPARATORS,
+    attach_punctuation: bool = False,
+    continuous: bool = False,
+    encoding: str = "utf-8",
+    skip_malformed: bool = False,
+    max_length: int = 0,
+    limit: int = 0,
+) -> Corpus:
+    """One example for each tree of a file or folder, in any format. See `prepare` for the steps.
+
+    max_length (int): Leave out the sentences with more words. 0 keeps all.
+    limit (int): Take a fixed sample of this many. 0 takes all.
+    """
+    steps = {
+        "traces": traces,
+        "repair": repair,
+        "separators": separators,
+        "punctuation": attach_punctuation,
+        "continuous": continuous,
+    }
+    return TreebankCorpus(path and Path(path), steps, encoding, skip_malformed, max_length, limit)
+
+
+@registry.readers("nccp.Schemes.v1")
+def create_schemes(schemes: dict[str, Any]) -> Corpus:
+    """Several corpora, each an annotation scheme with tags and labels of its own. The first is the default."""
+
+    def read(nlp: Language) -> Iterator[Example]:
+        for name, corpus in schemes.items():
+            for example in corpus(nlp):
+                example.predicted.user_data[SCHEME_KEY] = example.reference.user_data[SCHEME_KEY] = name
+                yield example
+
+    return read

@@ -1,0 +1,134 @@
+"""Thinc layers that give a vector to each word of some sentences."""
+
+import unicodedata
+from collections.abc import Callable, Sequence
+from functools import partial
+from threading import Lock
+from typing import Any, NamedTuple
+
+import torch
+from spacy.tokens import Doc
+from spacy.util import registry
+from thinc.api import Model, torch2xp, xp2torch
+from thinc.types import Floats2d
+
+from ..errors import NccpError
+from ..nn.encoder import Encoder, Stack
+from ..nn.pretrained import load_pretrained
+from .sentences import Sentence
+from .shim import ModuleShim
+
+ENCODER_NAME = "nccp-encoder"
+
+_COMPILING = Lock()
+
+
+class Text(NamedTuple):
+    """`docs` is the whole batch, as a listener expects it. `int8` allows the fast path."""
+
+    docs: Sequence[Doc]
+    sentences: Sequence[Sentence]
+    int8: bool = False
+
+
+WordEncoder = Model[Text, Floats2d]
+
+
+@registry.architectures("nccp.Encoder.v1")
+def build_encoder(
+    name: str,
+    n_layers: int | None = None,
+    inner_width: int | None = None,
+    max_pieces: int = 256,
+    train_embeddings: bool = False,
+) -> Model:
+    """Our own transformer, which reads sentence by sentence and has the int8 path.
+
+    name (str): A Hugging Face BERT or RoBERTa model, or its folder. It is read only at initialisation.
+    n_layers (int | None): Keep only this many of its first layers.
+    inner_width (int | None): Prune each feed-forward block to this many units.
+    max_pieces (int): Longer sentences are read in overlapping windows.
+    train_embeddings (bool): Also update the table of pieces.
+    """
+    if max_pieces < 16:
+        raise NccpError(f"`max_pieces` must be at least 16, not {max_pieces}")
+    options = {"n_layers": n_layers, "inner_width": inner_width, "max_pieces": max_pieces}
+    init = partial(_init_encoder, partial(load_pretrained, name, **options, train_embeddings=train_embeddings))  # type: ignore[arg-type]
+    return Model(ENCODER_NAME, _encode, init=init, shims=[ModuleShim(Encoder)], attrs={"dropout_rate": 0.0})
+
+
+def _init_encoder(load: Callable[..., Any], model: Model, X: Text, Y: None = None) -> None:
+    shim_of(model).build(*load(sample=[sentence.words for sentence in X.sentences]))
+
+
+def _encode(model: WordEncoder, text: Text, is_train: bool) -> tuple[Floats2d, Callable[[Floats2d], Text]]:
+    shim = shim_of(model)
+    words = [sentence.words for sentence in text.sentences]
+    if is_train:
+        with shim.training(model.attrs["dropout_rate"]) as encoder:
+            vectors = encoder(words)
+    else:
+        with torch.no_grad():
+            vectors = shim.module(words, _int8_stack(shim) if text.int8 and shim.device.type == "cpu" else None)
+
+    def backprop(d_vectors: Floats2d) -> Text:
+        vectors.backward(xp2torch(d_vectors, device=vectors.device))
+        return text
+
+    return torch2xp(vectors), backprop  # type: ignore[return-value]
+
+
+def _int8_stack(shim: ModuleShim) -> Stack:
+    # Imported here, so that spaCy's start does not wait for ONNX Runtime.
+    from ..nn.int8 import Int8Stack
+
+    with _COMPILING:
+        if "int8" not in shim.derived:
+            shim.derived["int8"] = Int8Stack(shim.module.layers)
+        return shim.derived["int8"]
+
+
+def shim_of(model: Model) -> ModuleShim:
+    shim = model.shims[0]
+    assert isinstance(shim, ModuleShim)
+    return shim
+
+
+def with_words(tok2vec: Model[list[Doc], list[Floats2d]]) -> WordEncoder:
+    """Take the words' rows from any of spaCy's token-to-vector layers."""
+    return Model("nccp-words", _select_words, init=_init_words, layers=[tok2vec])
+
+
+def _init_words(model: Model, X: Text, Y: None = None) -> None:
+    model.layers[0].initialize(X=list(X.docs[:10]))
+
+
+def _select_words(model: WordEncoder, text: Text, is_train: bool) -> tuple[Floats2d, Callable[[Floats2d], Text]]:
+    ops = model.ops
+    arrays, backprop_tok2vec = model.layers[0](list(text.docs), is_train)
+    offsets, n_tokens = {}, 0
+    for doc in text.docs:
+        offsets[id(doc)], n_tokens = n_tokens, n_tokens + len(doc)
+    rows = ops.asarray1i([offsets[id(sentence.doc)] + i for sentence in text.sentences for i in sentence.tokens])
+    vectors = ops.xp.concatenate([array for array in arrays if len(array)])[rows]
+
+    def backprop(d_vectors: Floats2d) -> Text:
+        d_tokens = ops.alloc2f(n_tokens, vectors.shape[1])
+        ops.scatter_add(d_tokens, rows, ops.as_contig(d_vectors))
+        backprop_tok2vec([d_tokens[offsets[id(doc)] : offsets[id(doc)] + len(doc)] for doc in text.docs])
+        return text
+
+    return vectors, backprop
+
+
+def check_seen(encoder: WordEncoder, text: Text, vectors: Floats2d) -> None:
+    """Listeners give zeros, and no error, for words that their upstream component did not see."""
+    if not any(node.name.endswith("-listener") for node in encoder.walk()):
+        return
+    words = [word for sentence in text.sentences for word in sentence.words]
+    for row in (~vectors.any(axis=1)).nonzero()[0].tolist():  # type: ignore[operator,union-attr]
+        if any(unicodedata.category(char)[0] in "LNP" for char in words[row]):
+            raise NccpError(
+                f"The component that nccp listens to gave no vector for {words[row][:40]!r}. It must run before nccp, "
+                "and a transformer's spans must fit its length limit, as those of nccp.sentence_spans.v1 do"
+            )

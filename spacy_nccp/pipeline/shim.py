@@ -1,0 +1,107 @@
+"""Holds a torch module inside a thinc model: updates it, moves it and saves it."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any, Self
+
+import srsly
+import torch
+from thinc.api import Optimizer, Shim, get_torch_default_device, torch2xp, xp2torch
+from torch import nn
+
+from ..errors import NccpError
+from ..nn.storage import dump_weights, load_weights
+
+FORMAT_VERSION = 1
+
+
+class ModuleShim(Shim):
+    """The module is saved with its arguments, so saved bytes open whatever the config says.
+
+    Unlike thinc's PyTorchShim it stores safetensors, rests in evaluation mode and honours parameter averaging.
+    """
+
+    def __init__(self, module_type: type[nn.Module], *, learn_rate_scale: float = 1.0) -> None:
+        super().__init__(None)
+        self.module_type = module_type
+        self.learn_rate_scale = learn_rate_scale
+        self.trained = False
+        self.compact = False
+        self.derived: dict[str, Any] = {}  # made from the weights, and dropped when they change
+
+    @property
+    def is_built(self) -> bool:
+        return self._model is not None
+
+    @property
+    def module(self) -> Any:
+        if self._model is None:
+            raise NccpError("The nccp model has no weights. Train it with `spacy train`, or load a trained pipeline")
+        return self._model
+
+    @property
+    def device(self) -> torch.device:
+        return next(self.module.parameters()).device
+
+    def build(self, arguments: dict[str, Any], weights: Mapping[str, torch.Tensor] | None = None) -> None:
+        module = self.module_type(**arguments)
+        if weights is not None:
+            module.load_state_dict(weights, assign=True)
+        self._model, self.cfg = module.to(get_torch_default_device()).eval(), arguments
+        self.trained, self.compact, self.derived = False, False, {}
+
+    @contextmanager
+    def training(self, dropout: float) -> Iterator[Any]:
+        for layer in self.module.modules():
+            if isinstance(layer, nn.Dropout):
+                layer.p = dropout
+        try:
+            with torch.enable_grad():
+                yield self.module.train()
+        finally:
+            self.module.eval()
+
+    def finish_update(self, optimizer: Optimizer) -> None:
+        for name, parameter in self.module.named_parameters():
+            if parameter.grad is not None:
+                arrays = torch2xp(parameter.data), torch2xp(parameter.grad)
+                updated, _ = optimizer((self.id, name), *arrays, lr_scale=self.learn_rate_scale)  # type: ignore[arg-type]
+                parameter.data, parameter.grad = xp2torch(updated, device=parameter.device), None
+                self.trained, self.compact, self.derived = True, False, {}
+
+    @contextmanager
+    def use_params(self, params: Mapping[tuple[int, str], Any]) -> Iterator[None]:
+        own = {p: params[self.id, name] for name, p in self.module.named_parameters() if (self.id, name) in params}
+        backup = {parameter: parameter.data for parameter in own}
+        for parameter, array in own.items():
+            parameter.data = xp2torch(array, device=parameter.device)
+        self.derived = {}
+        try:
+            yield
+        finally:
+            for parameter, data in backup.items():
+                parameter.data = data
+            self.derived = {}
+
+    def to_device(self, device_type: str, device_id: int) -> None:
+        if self.is_built:
+            self.module.to("cpu" if device_type == "cpu" else f"cuda:{device_id}")
+
+    def to_bytes(self) -> bytes:
+        message: dict[str, Any] = {"version": FORMAT_VERSION}
+        if self.is_built:
+            weights = dump_weights(self.module.state_dict(), compact=self.compact)
+            message |= {"arguments": self.cfg, "weights": weights, "trained": self.trained, "compact": self.compact}
+        return srsly.msgpack_dumps(message)
+
+    def from_bytes(self, data: bytes) -> Self:
+        message = srsly.msgpack_loads(data)
+        if message["version"] != FORMAT_VERSION:
+            raise NccpError(f"The model has format version {message['version']}; upgrade spacy-nccp to load it")
+        if "weights" in message:
+            self.build(message["arguments"], load_weights(message["weights"]))
+            self.trained, self.compact = message["trained"], message["compact"]
+        return self
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**self.__dict__, "derived": {}}

@@ -1,0 +1,131 @@
+"""Trees on a Doc, as plain data in `user_data`.
+
+Each tree is filed like a span attribute, under its character offsets, because `Doc.from_docs` and
+`Span.as_doc` carry those along. A tree counts only while the Doc has exactly its words there.
+"""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+from weakref import WeakKeyDictionary
+
+from spacy.tokens import Doc
+
+from ..errors import StaleParseError
+from ..trees import Tree
+from ..trees.plain import to_plain, tree_fields
+
+_TREE = "nccp_tree"
+_MARK = "nccp_parsed"  # tells a parsed Doc with no words from one that is not parsed
+
+
+def store_trees(doc: Doc, trees: Iterable[tuple[list[int], Tree]]) -> None:
+    """Replace the Doc's parse. Each tree comes with the token indices of its words."""
+    data = doc.user_data
+    for key in [key for key in data if _kind(key) in (_TREE, _MARK)]:
+        del data[key]
+    data["._.", _MARK, 0, None] = True
+    for tokens, tree in trees:
+        data["._.", _TREE, doc[tokens[0]].idx, doc[tokens[-1]].idx + len(tree.words[-1])] = to_plain(tree)
+    _INDEXES.pop(doc, None)
+
+
+def _kind(key: Any) -> Any:
+    return key[1] if isinstance(key, tuple) and len(key) == 4 and key[0] == "._." else None
+
+
+@dataclass(frozen=True)
+class Placed:
+    """A tree, and the token index and character offset of each of its words."""
+
+    tree: Tree
+    tokens: list[int]
+    offsets: list[int]
+
+    def fits(self, doc: Doc) -> bool:
+        """Whether the words are still these tokens."""
+        last = self.tokens[-1]
+        return (
+            last < len(doc)
+            and [doc[i].idx for i in self.tokens] == self.offsets
+            and len(doc[last]) == len(self.tree.words[-1])
+        )
+
+    def extent(self, index: int) -> tuple[int, int]:
+        """The tokens from a phrase's first word to its last."""
+        ranges = self.tree.ranges[index]
+        return self.tokens[ranges[0][0]], self.tokens[ranges[-1][1] - 1] + 1
+
+    @cached_property
+    def chains(self) -> dict[tuple[int, int], list[int]]:
+        """For each pair of first and last character, the word and phrases that cover just that, innermost first."""
+        chains: dict[tuple[int, int], list[int]] = {}
+        words, offsets = self.tree.words, self.offsets
+        for index, ranges in enumerate(self.tree.ranges):
+            if len(ranges) == 1:
+                start, end = ranges[0]
+                chains.setdefault((offsets[start], offsets[end - 1] + len(words[end - 1])), []).append(index)
+        return chains
+
+
+class DocIndex:
+    """A Doc's trees in order. It does not refer to the Doc, which could otherwise never be freed."""
+
+    def __init__(self, doc: Doc, mark: Any) -> None:
+        self.mark = mark
+        self.n_tokens = len(doc)
+        words = [(token.i, token.idx, text) for token in doc if not (text := token.text).isspace()]
+        tokens, offsets, texts = (list(column) for column in zip(*words, strict=True)) if words else ([], [], [])
+        stored: dict[int, list[dict[str, Any]]] = {}
+        for key, plain in doc.user_data.items():
+            if _kind(key) == _TREE:
+                stored.setdefault(key[2], []).append(tree_fields(plain))
+        self.sentences: list[Placed] = []
+        self.stray: str | None = None  # the first word that no tree covers
+        start = 0
+        while start < len(words):
+            for fields in stored.get(offsets[start], ()):
+                end = start + len(fields["words"])
+                if tuple(texts[start:end]) == fields["words"]:
+                    self.sentences.append(Placed(Tree(**fields), tokens[start:end], offsets[start:end]))
+                    start = end
+                    break
+            else:
+                self.stray = self.stray or texts[start]
+                start += 1
+        self._starts = [placed.offsets[0] for placed in self.sentences]
+
+    def whole(self) -> list[Placed]:
+        if self.stray is not None:
+            raise stale(self.stray)
+        return self.sentences
+
+    def at(self, offset: int) -> Placed | None:
+        """The last sentence that starts at or before a character."""
+        number = bisect_right(self._starts, offset) - 1
+        return self.sentences[number] if number >= 0 else None
+
+
+_INDEXES: WeakKeyDictionary[Doc, DocIndex] = WeakKeyDictionary()
+
+
+def index_of(doc: Doc, *, renew: bool = False) -> DocIndex | None:
+    """None if the Doc is not parsed."""
+    index = None if renew else _INDEXES.get(doc)
+    if index is None or index.n_tokens != len(doc) or index.mark not in doc.user_data:
+        mark = next((key for key in doc.user_data if _kind(key) == _MARK), None)
+        if mark is None:
+            return None
+        index = _INDEXES[doc] = DocIndex(doc, mark)
+    return index
+
+
+def stale(word: str) -> StaleParseError:
+    return StaleParseError(
+        f"No tree fits the tokens from {word[:40]!r} on: the Doc was retokenised, cut or extended after parsing. "
+        'Parse it again, with nlp.get_pipe("nccp")(doc)'
+    )

@@ -1,0 +1,9 @@
+"""The parsing systems. They know nothing of the network."""
+
+from .binary import CB, DB
+from .multi import CM, DM
+from .system import System
+
+SYSTEMS: dict[str, type[System]] = {system.__name__: system for system in (CB, CM, DB, DM)}
+
+__all__ = ["CB", "CM", "DB", "DM", "SYSTEMS", "System"]

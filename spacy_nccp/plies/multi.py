@@ -1,0 +1,113 @@
+"""CM and DM: a phrase closes in the first ply that holds all its children (thesis 3.1.2, 3.2.2)."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass
+from random import Random
+from typing import Literal
+
+import numpy as np
+
+from .affinity import find_groups
+from .ply import Bools, Floats, Ints, Ply, Regrouping
+from .skeleton import Skeleton
+from .system import AFFINITY, DISCONTINUITY, IGNORE, JOINT, Scores, Step, System, log_sigmoid, runs
+
+
+@dataclass(frozen=True, kw_only=True)
+class CM(System):
+    """Continuous and multi-branching: each run of joints composes."""
+
+    signals = (JOINT,)
+
+    def oracle(self, skeleton: Skeleton, rng: Random) -> list[Step]:
+        return _close_phrases(skeleton, min)
+
+    def regroup(self, ply: Ply, scores: Scores, may_cross: Bools) -> Regrouping:
+        return _chunk(ply, scores.signal(JOINT), np.empty(0, dtype=np.int64))
+
+
+@dataclass(frozen=True, kw_only=True)
+class DM(System):
+    """Discontinuous and multi-branching: as CM, but nodes flagged discontinuous group by their affinity.
+
+    medoid (str): The child whose place a discontinuous phrase takes. `uhead` trains on random children
+        and parses with the one that has the highest composition logit.
+    in_ply_rate, inter_ply_rate (float): The sampling rates of the two extra affinity losses (thesis 3.5.4).
+    """
+
+    signals = (JOINT, DISCONTINUITY, AFFINITY)
+    crosses = True
+
+    medoid: Literal["random", "leftmost", "rightmost", "uhead"] = "uhead"
+    in_ply_rate: float = 0.1
+    inter_ply_rate: float = 1.0
+
+    def oracle(self, skeleton: Skeleton, rng: Random) -> list[Step]:
+        ends: dict[str, Callable[[list[int]], int]] = {"leftmost": min, "rightmost": max}
+        return _close_phrases(skeleton, ends.get(self.medoid, rng.choice))
+
+    def regroup(self, ply: Ply, scores: Scores, may_cross: Bools) -> Regrouping:
+        found = find_groups(ply, scores, may_cross) if may_cross.any() else []
+        taken = np.concatenate([np.empty(0, dtype=np.int64), *(group for group, _ in found)])
+        chunks = _chunk(ply, scores.signal(JOINT), taken)
+        if not found:
+            return chunks
+        # Give each node the place of its group, and sort by that.
+        assert chunks.certainty is not None
+        places = np.repeat(chunks.firsts, chunks.sizes)
+        certainty = np.repeat(chunks.certainty, chunks.sizes)
+        headedness = np.zeros(len(ply), dtype=np.float32)
+        if self.medoid == "uhead":
+            headedness[taken] = scores.headedness(taken)
+        for group, log_probability in found:
+            places[group] = self._medoid(group, headedness)
+            certainty[group] = log_probability
+        kept, sizes = np.unique(places, return_counts=True)
+        return Regrouping(np.argsort(places, kind="stable"), sizes, certainty[kept])
+
+    def _medoid(self, group: Ints, headedness: Floats) -> int:
+        if self.medoid == "random":
+            # Seeded by the group's shape, so that a parse depends on nothing outside its sentence.
+            return int(Random(int((group - group[0]).sum())).choice(group))
+        return int(group[-1] if self.medoid == "rightmost" else group[headedness[group].argmax()])
+
+
+def _close_phrases(skeleton: Skeleton, medoid: Callable[[list[int]], int]) -> list[Step]:
+    ply = list(range(skeleton.n_words))
+    steps = []
+    while len(ply) > 1:
+        present = defaultdict(list)
+        for position, node in enumerate(ply):
+            present[skeleton.parents[node]].append(position)
+        joints, gapped = [0] * (len(ply) - 1) + [IGNORE], [0] * len(ply)
+        places: dict[int, tuple[int, ...]] = {position: (position,) for position in range(len(ply))}
+        for phrase, positions in present.items():
+            if len(positions) == len(skeleton.children[phrase]):
+                has_gap = positions[-1] - positions[0] >= len(positions)
+                for position, following in zip(positions, [*positions[1:], -1], strict=True):
+                    del places[position]
+                    gapped[position] = int(has_gap)
+                    if following == position + 1:
+                        joints[position] = 1
+                place = medoid(positions) if has_gap else positions[0]
+                places[place], ply[place] = tuple(positions), phrase
+        order = sorted(places)
+        chains = [skeleton.chains[ply[place]] for place in order if len(places[place]) > 1]
+        steps.append(Step([places[place] for place in order], chains, {JOINT: joints, DISCONTINUITY: gapped}))
+        ply = [ply[place] for place in order]
+    return steps
+
+
+def _chunk(ply: Ply, joint: Floats, taken: Ints) -> Regrouping:
+    """Group the runs of joints. The `taken` positions are left alone, and cut the runs around them."""
+    joint = joint.copy()
+    joint[ply.lasts] = joint[taken] = joint[taken - 1] = -np.inf
+    joins = joint > 0
+    stalled = ~ply.any(joins)
+    stalled[ply.owners[taken]] = False
+    if stalled.any():
+        joins[ply.argmax(joint)[stalled]] = True
+    starts, sizes = runs(joins)
+    gaps = log_sigmoid(np.where(joins, joint, -joint))
+    return Regrouping(np.arange(len(ply)), sizes, np.add.reduceat(gaps, starts) + gaps[starts - 1])

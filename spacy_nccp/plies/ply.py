@@ -1,0 +1,121 @@
+"""A whole batch's ply as flat arrays, and the regrouping that makes the next one."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+Ints = NDArray[np.int64]
+Floats = NDArray[np.float32]
+Bools = NDArray[np.bool_]
+
+
+def starts_of(sizes: Ints) -> Ints:
+    """Where each of several consecutive runs begins."""
+    return np.cumsum(sizes) - sizes
+
+
+@dataclass(frozen=True)
+class Regrouping:
+    """The next ply as groups of current positions. A group of one is relayed; a larger one composes.
+
+    members (Ints): The positions, group after group.
+    sizes (Ints): How many positions each group has.
+    certainty (Floats | None): For each group, the log probability of the decisions that made it.
+    """
+
+    members: Ints
+    sizes: Ints
+    certainty: Floats | None = None
+
+    @cached_property
+    def firsts(self) -> Ints:
+        """The first member of each group."""
+        return self.members[starts_of(self.sizes)]
+
+    @cached_property
+    def composes(self) -> Bools:
+        return self.sizes > 1
+
+    @cached_property
+    def children(self) -> Ints:
+        """The members of the groups that compose."""
+        return self.members[np.repeat(self.composes, self.sizes)]
+
+    @cached_property
+    def arities(self) -> Ints:
+        """The sizes of the groups that compose."""
+        return self.sizes[self.composes]
+
+    @cached_property
+    def group_of(self) -> Ints:
+        """The group of each position."""
+        groups = np.empty_like(self.members)
+        groups[self.members] = np.repeat(np.arange(len(self.sizes)), self.sizes)
+        return groups
+
+
+@dataclass(frozen=True)
+class Ply:
+    """The nodes of all unfinished sentences in a row. Gap i lies between nodes i and i + 1.
+
+    sentences (Ints): For each sentence here, its number in the batch.
+    lengths (Ints): For each sentence here, its number of nodes, which is at least two.
+    idle (Ints): For each sentence here, the plies since it last shrank.
+    nodes (Ints): For each node, its number in the batch: words first, then phrases as they were made.
+    made (int): How many nodes the batch has so far.
+    """
+
+    sentences: Ints
+    lengths: Ints
+    idle: Ints
+    nodes: Ints
+    made: int
+    height: int = 0
+
+    @classmethod
+    def of_words(cls, lengths: Ints) -> Ply:
+        unfinished = lengths > 1
+        sentences = np.flatnonzero(unfinished)
+        nodes = np.flatnonzero(np.repeat(unfinished, lengths))
+        return cls(sentences, lengths[unfinished], np.zeros_like(sentences), nodes, int(lengths.sum()))
+
+    def __len__(self) -> int:
+        return len(self.nodes)
+
+    @cached_property
+    def starts(self) -> Ints:
+        return starts_of(self.lengths)
+
+    @cached_property
+    def lasts(self) -> Ints:
+        return self.starts + self.lengths - 1
+
+    @cached_property
+    def owners(self) -> Ints:
+        """For each node, its sentence's index in this ply."""
+        return np.repeat(np.arange(len(self.lengths)), self.lengths)
+
+    def any(self, flags: Bools) -> Bools:
+        """For each sentence, whether one of its nodes is flagged."""
+        return np.logical_or.reduceat(flags, self.starts)
+
+    def argmax(self, scores: Floats) -> Ints:
+        """For each sentence, the position of its first highest score."""
+        best = np.maximum.reduceat(scores, self.starts)[self.owners]
+        return np.minimum.reduceat(np.where(scores == best, np.arange(len(self)), len(self)), self.starts)
+
+    def after(self, regrouping: Regrouping) -> tuple[Ply, Bools]:
+        """The next ply, and for each group whether it is a sentence's root and so leaves the ply."""
+        owners = self.owners[regrouping.firsts]
+        lengths = np.bincount(owners, minlength=len(self.lengths))
+        nodes = self.nodes[regrouping.firsts]
+        made = self.made + len(regrouping.arities)
+        nodes[regrouping.composes] = np.arange(self.made, made)
+        idle = np.where(lengths < self.lengths, 0, self.idle + 1)
+        stay = lengths > 1
+        roots = ~stay[owners]
+        return Ply(self.sentences[stay], lengths[stay], idle[stay], nodes[~roots], made, self.height + 1), roots

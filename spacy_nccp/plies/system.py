@@ -1,0 +1,90 @@
+"""What a parsing system is: an oracle for gold trees, and a rule that turns scores into groups."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from random import Random
+from typing import ClassVar, NamedTuple, Protocol
+
+import numpy as np
+
+from .ply import Bools, Floats, Ints, Ply, Regrouping
+from .skeleton import Chain, Skeleton
+
+ORIENTATION = "orientation"  # for each node: 1 points right
+JOINT = "joint"  # for the gap after each node: 1 joins
+DISCONTINUITY = "discontinuity"  # for each node: 1 enters a group with a gap
+AFFINITY = "affinity"  # for two discontinuous nodes: 1 in the same group
+
+IGNORE = -1  # a target that carries no loss
+
+# Real sentences take under 50 plies. What is left after this many becomes the root's children.
+MAX_PLIES = 256
+
+
+class Step(NamedTuple):
+    """One ply of one gold tree.
+
+    groups: The next ply, as groups of positions.
+    chains: The labels of the groups that compose.
+    targets: For each signal, one target a position.
+    """
+
+    groups: list[tuple[int, ...]]
+    chains: list[Chain]
+    targets: dict[str, list[int]]
+
+
+class Scores(Protocol):
+    """The network's view of a ply. Scores are finite logits."""
+
+    def signal(self, name: str) -> Floats:
+        """One score a position."""
+
+    def affinity(self, left: Ints, right: Ints) -> Floats:
+        """One score a pair of positions."""
+
+    def headedness(self, positions: Ints) -> Floats:
+        """The mean composition logit of each position."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class System:
+    """The base of the systems. Options are dataclass fields, so that a saved model can name its system.
+
+    balance (float): The chance that a training sentence is balanced with empty subtrees.
+    empty_rate (float): The rate of random empty subtrees.
+    """
+
+    signals: ClassVar[tuple[str, ...]]
+    crosses: ClassVar[bool] = False
+
+    balance: float = 0.0
+    empty_rate: float = 0.0
+
+    def oracle(self, skeleton: Skeleton, rng: Random) -> list[Step]:
+        raise NotImplementedError
+
+    def regroup(self, ply: Ply, scores: Scores, may_cross: Bools) -> Regrouping:
+        """Decide a ply. `may_cross` says for each of its sentences whether phrases may have gaps."""
+        raise NotImplementedError
+
+    def shuffled_words(self, skeleton: Skeleton, rng: Random) -> list[int] | None:
+        """An order of the words that should lead to the same actions, if the system trains on one."""
+        return None
+
+
+def log_sigmoid(logits: Floats) -> Floats:
+    return -np.logaddexp(np.float32(0), -logits)
+
+
+def runs(joined: Bools) -> tuple[Ints, Ints]:
+    """The start and size of each run of nodes, given for each gap whether it joins."""
+    ends = np.flatnonzero(~joined) + 1
+    sizes = np.diff(ends, prepend=0)
+    return ends - sizes, sizes
+
+
+def join_all(ply: Ply) -> Regrouping:
+    """End every sentence of the ply."""
+    return Regrouping(np.arange(len(ply)), ply.lengths, np.full(len(ply.lengths), -10, dtype=np.float32))

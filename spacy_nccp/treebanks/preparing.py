@@ -1,0 +1,47 @@
+"""From a treebank as published to the trees that a parser learns."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from typing import Literal
+
+from ..trees import Tree
+from ..trees.labels import SEPARATORS
+from ..trees.transforms import attach_punctuation, project
+from . import masc
+from .traces import drop_traces, traces_to_crossing
+
+Traces = Literal["keep", "drop", "discontinuous"]
+Repairs = Literal["masc"]
+
+REPAIRS = {"masc": masc.repair}
+
+
+def prepare(
+    trees: Iterable[Tree],
+    report: Counter[str],
+    *,
+    repair: Repairs | None = None,
+    traces: Traces = "drop",
+    separators: str = SEPARATORS,
+    punctuation: bool = False,
+    continuous: bool = False,
+) -> Iterator[Tree]:
+    """Apply the chosen steps, in the order of the arguments. `report` counts what they could not keep.
+
+    repair (str | None): The corpus whose known faults are to be mended.
+    traces (str): What becomes of null elements. Unless they are kept, function tags leave the labels.
+    separators (str): The characters at which a function tag starts.
+    punctuation (bool): Move punctuation from the root into the phrases.
+    continuous (bool): Take the continuous projection of crossing trees.
+    """
+    for original in trees:
+        tree = REPAIRS[repair](original) if repair else original
+        if tree and traces == "drop":
+            tree = drop_traces(tree, separators)
+        elif tree and traces == "discontinuous":
+            tree = traces_to_crossing(tree, report, separators)
+        if tree is None:
+            report["tree skipped as mark-up or empty"] += 1
+            continue
+        tree = attach_punctuation(tree) if punctuation else tree
+        yield project(tree) if continuous else tree

@@ -1,0 +1,131 @@
+"""A tree under construction. Readers and transforms edit drafts, then freeze them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from ..errors import TreebankError
+from .tree import TOP, WRAPPERS, Node, Secondary, Tree
+
+
+@dataclass(eq=False, repr=False, slots=True)
+class Draft:
+    """A phrase, or a word if `word` is set. `position` orders the words and need not be consecutive."""
+
+    label: str
+    word: str | None = None
+    position: float = 0
+    edge: str = ""
+    lemma: str = ""
+    morph: str = ""
+    parent: Draft | None = None
+    children: list[Draft] = field(default_factory=list)
+    secondary: list[tuple[Draft, str]] = field(default_factory=list)  # further parents, with edge labels
+    confidence: float | None = None
+
+    def adopt(self, child: Draft) -> Draft:
+        """Move `child` under this phrase, and return it."""
+        child.detach()
+        child.parent = self
+        self.children.append(child)
+        return child
+
+    def detach(self) -> None:
+        if self.parent is not None:
+            self.parent.children.remove(self)
+            self.parent = None
+
+    def walk(self) -> list[Draft]:
+        """This draft and all below it, parents first."""
+        drafts = [self]
+        for draft in drafts:
+            drafts += draft.children
+        return drafts
+
+    def ancestors(self) -> Iterator[Draft]:
+        draft = self.parent
+        while draft is not None:
+            yield draft
+            draft = draft.parent
+
+
+def thaw(tree: Tree) -> list[Draft]:
+    """Make a draft of each word and phrase, numbered as in the tree. The root has a wrapper as its parent."""
+    drafts = [Draft(tag, word, i) for i, (tag, word) in enumerate(zip(tree.tags, tree.words, strict=True))]
+    for draft, lemma in zip(drafts, tree.lemmas, strict=False):
+        draft.lemma = lemma
+    for draft, morph in zip(drafts, tree.morphs, strict=False):
+        draft.morph = morph
+    for node in tree.nodes:
+        drafts.append(Draft(node.label, confidence=node.confidence))
+        for child in node.children:
+            drafts[-1].adopt(drafts[child])
+        for child, edge in zip(node.children, node.edges, strict=False):
+            drafts[child].edge = edge
+    for parent, child, label in tree.secondary:
+        drafts[child].secondary.append((drafts[parent], label))
+    drafts.append(Draft(TOP))
+    drafts[-1].adopt(drafts[-2])
+    return drafts
+
+
+def freeze(root: Draft, name: str = "") -> Tree:
+    """Make the tree. Phrases with no words go, and so does a wrapper around a single phrase."""
+    first = _sort_and_prune(root)
+    if root not in first:
+        raise TreebankError("the tree has no words")
+    while root.label in WRAPPERS and len(root.children) == 1 and root.children[0].word is None:
+        root = root.children[0]
+    if root.word is not None:
+        root = Draft(TOP, children=[root])
+    root.label = root.label or TOP
+
+    postorder, stack = [], [root]
+    while stack:
+        postorder.append(stack.pop())
+        stack += postorder[-1].children
+    words = sorted((draft for draft in postorder if draft.word is not None), key=first.__getitem__)
+    phrases = [draft for draft in reversed(postorder) if draft.word is None]
+    number = {draft: index for index, draft in enumerate(words + phrases)}
+    return Tree(
+        words=tuple([draft.word or "" for draft in words]),
+        tags=tuple([draft.label for draft in words]),
+        nodes=tuple(
+            Node(
+                draft.label,
+                tuple([number[child] for child in draft.children]),
+                _unless_blank([child.edge for child in draft.children]),
+                confidence=draft.confidence,
+            )
+            for draft in phrases
+        ),
+        lemmas=_unless_blank([draft.lemma for draft in words]),
+        morphs=_unless_blank([draft.morph for draft in words]),
+        secondary=tuple(
+            sorted(
+                Secondary(number[parent], index, label)
+                for draft, index in number.items()
+                for parent, label in draft.secondary
+                if parent in number
+            )
+        ),
+        name=name,
+    )
+
+
+def _sort_and_prune(root: Draft) -> dict[Draft, float]:
+    """Order children by their first word, and return that word's position for each draft that has one."""
+    first: dict[Draft, float] = {}
+    for draft in reversed(root.walk()):
+        if draft.word is not None:
+            first[draft] = draft.position
+        else:
+            draft.children = sorted(filter(first.__contains__, draft.children), key=first.__getitem__)
+            if draft.children:
+                first[draft] = first[draft.children[0]]
+    return first
+
+
+def _unless_blank(values: list[str]) -> tuple[str, ...]:
+    return tuple(values) if any(values) else ()

@@ -1,0 +1,57 @@
+"""Bracket notation: a tree as one line, and the escapes that keep words apart from brackets."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from .tree import Tree
+
+_ESCAPES = {"(": "-LRB-", ")": "-RRB-", "{": "-LCB-", "}": "-RCB-", "[": "-LSB-", "]": "-RSB-"}
+_UNESCAPES = {escape: char for char, escape in _ESCAPES.items()}
+_ESCAPED = re.compile("|".join(_UNESCAPES))
+_UNSAFE = re.compile(r"[(){}\[\]\s]")
+_UNSAFE_OR_BACKSLASH = re.compile(r"[(){}\[\]\s\\]")
+
+
+def escape(text: str) -> str:
+    """Spell out brackets, and write white space as an underscore."""
+    return _UNSAFE.sub(lambda match: _ESCAPES.get(match[0], "_"), text)
+
+
+def unescape(text: str) -> str:
+    return _ESCAPED.sub(lambda match: _UNESCAPES[match[0]], text) if "B-" in text else text
+
+
+def _leaf(word: str) -> str:
+    if not _UNSAFE_OR_BACKSLASH.search(word):
+        return word
+    # NLTK would read a backslash before the closing bracket as an escape.
+    return escape(word) + " " * word.endswith("\\")
+
+
+def bracket(tree: Tree, top: int | None = None, *, numbered: bool = False) -> str:
+    """Write the tree from `top` down. Leaves are numbered (discbracket) if asked, or if phrases cross."""
+    words, labels, children = tree.words, tree.labels, tree.children
+    if _UNSAFE.search("".join(labels) if top is None else "".join(labels[i] for i in tree.preorder(top))):
+        labels = tuple(map(escape, labels))
+    parts: list[str] = []
+    stack = [tree.size - 1 if top is None else top]
+    previous = -1
+    while stack:
+        index = stack.pop()
+        if index < 0:
+            parts.append(")")
+        elif children[index]:
+            parts.append(f" ({labels[index]}")
+            stack.append(-1)
+            stack += children[index][::-1]
+        elif numbered:
+            parts.append(f" ({labels[index]} {index}={_leaf(words[index])})")
+        elif previous >= 0 and index != previous + 1:
+            return bracket(tree, top, numbered=True)
+        else:
+            parts.append(f" ({labels[index]} {_leaf(words[index])})")
+            previous = index
+    return "".join(parts)[1:]

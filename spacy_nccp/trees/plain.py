@@ -1,0 +1,87 @@
+"""Trees as plain data: the stored form of JSON tree files and of parses on a Doc."""
+
+from typing import Any
+
+from ..errors import TreebankError
+from .tree import Node, Secondary, Tree
+
+VERSION = 1
+
+
+def to_plain(tree: Tree) -> dict[str, Any]:
+    plain: dict[str, Any] = {
+        "version": VERSION,
+        "words": tree.words,
+        "tags": tree.tags,
+        "phrases": tuple(map(tuple, tree.nodes)),
+    }
+    optional = {"lemmas": tree.lemmas, "morphs": tree.morphs, "secondary": tuple(map(tuple, tree.secondary))}
+    plain.update((key, value) for key, value in {**optional, "name": tree.name}.items() if value)
+    return plain
+
+
+def tree_fields(plain: dict[str, Any]) -> dict[str, Any]:
+    """The arguments of `Tree` for data that we wrote ourselves. Lists and tuples are both taken."""
+    if plain["version"] != VERSION:
+        raise TreebankError(f"the tree has format version {plain['version']}; upgrade spacy-nccp to read it")
+    return {
+        "words": tuple(plain["words"]),
+        "tags": tuple(plain["tags"]),
+        "nodes": tuple(
+            [
+                Node(label, tuple(children), tuple(edges), tuple(weights), confidence, ply)
+                for label, children, edges, weights, confidence, ply in plain["phrases"]
+            ]
+        ),
+        "lemmas": tuple(plain.get("lemmas", ())),
+        "morphs": tuple(plain.get("morphs", ())),
+        "secondary": tuple([Secondary(*edge) for edge in plain.get("secondary", ())]),
+        "name": plain.get("name", ""),
+    }
+
+
+def from_plain(plain: Any) -> Tree:
+    """Read data from outside, checking that it is a tree."""
+    try:
+        tree = Tree(**tree_fields(plain))
+        problem = _problem(tree)
+    except TreebankError:
+        raise
+    except KeyError as error:
+        problem = f"the key {error} is missing"
+    except (TypeError, ValueError):
+        problem = "a value has the wrong type or length"
+    if problem:
+        raise TreebankError(f"not a tree: {problem}")
+    return tree
+
+
+def _problem(tree: Tree) -> str:
+    n = len(tree.words)
+    edges = [edge for node in tree.nodes for edge in node.edges] + [edge.label for edge in tree.secondary]
+    texts = (*tree.words, *tree.labels, *tree.lemmas, *tree.morphs, *edges, tree.name)
+    children = [child for node in tree.nodes for child in node.children]
+    links = [index for edge in tree.secondary for index in edge[:2]]
+    numbers = [value for node in tree.nodes for value in (*node.weights, node.confidence or 0)]
+    integers = children + links + [node.ply or 0 for node in tree.nodes]
+    kinds = ((texts, (str,)), (integers, (int,)), (numbers, (int, float)))
+    if not all(type(value) in types for values, types in kinds for value in values):
+        raise TypeError
+    if not (n and tree.nodes and all(tree.words) and all(tree.tags)):
+        return "it needs words, tags and phrases, none of them empty"
+    if len(tree.tags) != n or {len(tree.lemmas), len(tree.morphs)} - {0, n}:
+        return "tags, lemmas and morphs need one item for each word"
+    if sorted(children) != list(range(tree.size - 1)):
+        return "each word and phrase but the last must be a child exactly once"
+    if not all(0 <= index < tree.size for index in links):
+        return "a secondary edge points outside the tree"
+    for index, node in enumerate(tree.nodes, n):
+        if not node.children or max(node.children) >= index:
+            return f"phrase {index} needs children, which must come before it"
+        if {len(node.edges), len(node.weights)} - {0, len(node.children)}:
+            return f"phrase {index} needs one edge label and weight for each child, or none"
+    for index, children_of_one in enumerate(tree.children):
+        starts = [tree.ranges[child][0] for child in children_of_one]
+        if starts != sorted(starts):
+            return f"the children of phrase {index} are not in the order of their first words"
+    return ""

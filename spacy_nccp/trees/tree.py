@@ -1,0 +1,260 @@
+"""The one tree type, and the view of a phrase in it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, fields
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
+
+from . import notation
+
+if TYPE_CHECKING:
+    import nltk
+
+TOP = "TOP"
+# Root labels that stand for "the whole sentence" and are no category.
+WRAPPERS = frozenset({"", TOP, "ROOT", "VROOT", "top", "root"})
+
+Ranges = tuple[tuple[int, int], ...]
+
+
+class Node(NamedTuple):
+    """A phrase as it is stored. `edges` and `weights` are empty, or hold one item for each child."""
+
+    label: str
+    children: tuple[int, ...]
+    edges: tuple[str, ...] = ()
+    weights: tuple[float, ...] = ()
+    confidence: float | None = None
+    ply: int | None = None
+
+
+class Secondary(NamedTuple):
+    """An edge that gives `child` a further parent."""
+
+    parent: int
+    child: int
+    label: str = ""
+
+
+@dataclass(frozen=True, repr=False)
+class Tree:
+    """An immutable constituency tree.
+
+    Words are numbered from 0 and phrases follow them, children before parents, so the root is last.
+    Children are ordered by their first word. A discontinuous phrase is one with a gap in its words.
+    """
+
+    words: tuple[str, ...]
+    tags: tuple[str, ...]
+    nodes: tuple[Node, ...]
+    lemmas: tuple[str, ...] = ()
+    morphs: tuple[str, ...] = ()
+    secondary: tuple[Secondary, ...] = ()
+    name: str = ""
+
+    @property
+    def size(self) -> int:
+        """The number of words and phrases."""
+        return len(self.words) + len(self.nodes)
+
+    @property
+    def root(self) -> Phrase:
+        return self.phrase(self.size - 1)
+
+    def phrase(self, index: int) -> Phrase:
+        return Phrase(self, index)
+
+    @cached_property
+    def labels(self) -> tuple[str, ...]:
+        """The tag of each word, then the label of each phrase."""
+        return self.tags + tuple(node.label for node in self.nodes)
+
+    @cached_property
+    def children(self) -> tuple[tuple[int, ...], ...]:
+        return ((),) * len(self.words) + tuple(node.children for node in self.nodes)
+
+    @cached_property
+    def parents(self) -> tuple[int, ...]:
+        """The primary parent of each word and phrase; -1 for the root."""
+        parents = [-1] * self.size
+        for index, node in enumerate(self.nodes, len(self.words)):
+            for child in node.children:
+                parents[child] = index
+        return tuple(parents)
+
+    @cached_property
+    def ranges(self) -> tuple[Ranges, ...]:
+        """The continuous stretches of words, as (start, end), under each word and phrase."""
+        ranges: list[Ranges] = [((i, i + 1),) for i in range(len(self.words))]
+        for node in self.nodes:
+            ranges.append(merge_ranges([part for child in node.children for part in ranges[child]]))
+        return tuple(ranges)
+
+    @property
+    def is_discontinuous(self) -> bool:
+        return any(len(parts) > 1 for parts in self.ranges)
+
+    def preorder(self, top: int | None = None) -> list[int]:
+        """The numbers of the words and phrases from `top` down, parents first."""
+        children = self.children
+        order, stack = [], [self.size - 1 if top is None else top]
+        while stack:
+            index = stack.pop()
+            order.append(index)
+            stack += children[index][::-1]
+        return order
+
+    def find(self, *labels: str | Iterable[str], outermost: bool = False, min_length: int = 1) -> list[Phrase]:
+        """See `Phrase.find`."""
+        return self.root.find(*labels, outermost=outermost, min_length=min_length)
+
+    def to_nltk(self) -> nltk.Tree:
+        """Convert to NLTK's type. The leaves of a discontinuous tree are numbered, as in `3=dog`."""
+        import nltk
+
+        words = [f"{i}={word}" for i, word in enumerate(self.words)] if self.is_discontinuous else self.words
+        built = [nltk.Tree(tag, [word]) for tag, word in zip(self.tags, words, strict=True)]
+        for node in self.nodes:
+            built.append(nltk.Tree(node.label, [built[child] for child in node.children]))
+        return built[-1]
+
+    def __str__(self) -> str:
+        return notation.bracket(self)
+
+    def __repr__(self) -> str:
+        return str(self)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {field.name: getattr(self, field.name) for field in fields(self)}
+
+
+def merge_ranges(parts: list[tuple[int, int]]) -> Ranges:
+    """Join the stretches that touch."""
+    parts.sort()
+    merged = []
+    start, end = parts[0]
+    for next_start, next_end in parts:
+        if next_start > end:
+            merged.append((start, end))
+            start = next_start
+        end = next_end
+    merged.append((start, end))
+    return tuple(merged)
+
+
+@dataclass(frozen=True, repr=False, slots=True)
+class Phrase:
+    """A phrase or a word of a tree. A word has no children, and its label is its tag."""
+
+    tree: Tree
+    index: int
+
+    def _at(self, index: int) -> Self:
+        return type(self)(self.tree, index)
+
+    @property
+    def _node(self) -> Node:
+        return Node(self.label, ()) if self.is_word else self.tree.nodes[self.index - len(self.tree.words)]
+
+    @property
+    def is_word(self) -> bool:
+        return self.index < len(self.tree.words)
+
+    @property
+    def label(self) -> str:
+        return self.tree.labels[self.index]
+
+    @property
+    def tag(self) -> str | None:
+        """The part of speech, if this covers one word."""
+        return self.tree.tags[self.ranges[0][0]] if self.length == 1 else None
+
+    @property
+    def children(self) -> tuple[Self, ...]:
+        return tuple(map(self._at, self.tree.children[self.index]))
+
+    @property
+    def parent(self) -> Self | None:
+        parent = self.tree.parents[self.index]
+        return None if parent < 0 else self._at(parent)
+
+    @property
+    def edge(self) -> str:
+        """The grammatical function, such as SBJ or HD, where a treebank gives one."""
+        parent = self.parent
+        if parent is None or not parent._node.edges:
+            return ""
+        return parent._node.edges[parent._node.children.index(self.index)]
+
+    @property
+    def ranges(self) -> Ranges:
+        return self.tree.ranges[self.index]
+
+    @property
+    def positions(self) -> list[int]:
+        return [i for start, end in self.ranges for i in range(start, end)]
+
+    @property
+    def length(self) -> int:
+        """The number of words."""
+        return sum(end - start for start, end in self.ranges)
+
+    @property
+    def words(self) -> list[str]:
+        return [self.tree.words[i] for i in self.positions]
+
+    @property
+    def text(self) -> str:
+        """The words, with an ellipsis for each gap."""
+        return " … ".join(" ".join(self.tree.words[start:end]) for start, end in self.ranges)
+
+    @property
+    def is_discontinuous(self) -> bool:
+        return len(self.ranges) > 1
+
+    @property
+    def head_weights(self) -> tuple[float, ...] | None:
+        """Each child's share in the phrase's vector, summing to 1. None unless the parser built the phrase."""
+        return self._node.weights or None
+
+    @property
+    def confidence(self) -> float | None:
+        """The chance that words and label are both right. None unless the parser built the phrase."""
+        return self._node.confidence
+
+    def walk(self) -> Iterator[Self]:
+        """This phrase and every phrase and word below it, in pre-order."""
+        return map(self._at, self.tree.preorder(self.index))
+
+    def find(self, *labels: str | Iterable[str], outermost: bool = False, min_length: int = 1) -> list[Self]:
+        """Find phrases by label, in pre-order, this one included.
+
+        labels (str): The labels to look for. With none, every phrase matches.
+        outermost (bool): Leave out the matches that lie inside another.
+        min_length (int): The fewest words that a match may have.
+        """
+        wanted = {label for group in labels for label in ([group] if isinstance(group, str) else group)}
+        tree, found, stack = self.tree, [], [self.index]
+        while stack:
+            index = stack.pop()
+            children = tree.children[index]
+            if children and (not labels or tree.labels[index] in wanted):
+                phrase = self._at(index)
+                if min_length <= 1 or phrase.length >= min_length:
+                    found.append(phrase)
+                    if outermost:
+                        continue
+            stack += children[::-1]
+        return found
+
+    def __hash__(self) -> int:
+        # Hashing the tree would make a set of its phrases quadratic.
+        return hash((self.index, self.tree.size, self.tree.words[0]))
+
+    def __str__(self) -> str:
+        return notation.bracket(self.tree, self.index)
+
+    def __repr__(self) -> str:
+        return str(self)
