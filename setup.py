@@ -44,7 +44,7 @@ setup(
     },
     entry_points={
         "console_scripts": ["nccp = spacy_nccp.cli:main"],
-        "spacy_factories": ["nccp = spacy_nccp.pipeline.component:make_parser"],
+        "spacy_factories": ["nccp = spacy_nccp.pipeline.factory:make_parser"],
         "spacy_architectures": [
             "nccp.Parser.v1 = spacy_nccp.pipeline.model:build_parser",
             "nccp.Packaged.v1 = spacy_nccp.pipeline.model:build_packaged",

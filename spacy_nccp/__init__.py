@@ -1,0 +1,35 @@
+"""Neural combinatory constituency parsing for spaCy.
+
+Importing this package loads neither spaCy nor torch, and registers nothing.
+"""
+
+from .errors import NccpError, NonConstituentException, PatternError, StaleParseError, TreebankError
+from .treebanks.files import read_trees, write_trees
+from .trees import Phrase, Tree
+from .trees.heads import dependencies
+from .trees.measures import depth, frazier, yngve
+from .trees.pictures import to_html, to_latex, to_svg, to_text
+from .trees.transforms import attach_punctuation, binarise, project
+
+__all__ = [
+    "NccpError",
+    "NonConstituentException",
+    "PatternError",
+    "Phrase",
+    "StaleParseError",
+    "Tree",
+    "TreebankError",
+    "attach_punctuation",
+    "binarise",
+    "dependencies",
+    "depth",
+    "frazier",
+    "project",
+    "read_trees",
+    "to_html",
+    "to_latex",
+    "to_svg",
+    "to_text",
+    "write_trees",
+    "yngve",
+]

@@ -1,6 +1,6 @@
 """Training: the ply loop under gold decisions, and the losses on what it scores."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -85,7 +85,14 @@ BINARY_LOSSES: dict[str, Callable[[Tensor], Tensor]] = {
 }
 
 
-def summed_loss(scored: Scored, binary_loss: str) -> Tensor:
+def weighted_loss(scored: Mapping[str, Scored], weights: Mapping[str, float], binary_loss: str) -> Tensor:
+    """All losses together, for each word. A signal with no weight of its own has that of `structure`."""
+    defaults = dict.fromkeys(scored, weights.get("structure", 1.0)) | {TAG: 1.0, LABEL: 1.0}
+    parts = [weights.get(name, defaults[name]) * _summed_loss(one, binary_loss) for name, one in scored.items()]
+    return torch.stack(parts).sum() / len(scored[TAG].targets)
+
+
+def _summed_loss(scored: Scored, binary_loss: str) -> Tensor:
     targets = as_tensor(scored.targets, scored.logits)
     if scored.logits.ndim == 2:
         return functional.cross_entropy(scored.logits, targets, ignore_index=IGNORE, reduction="sum")

@@ -125,7 +125,10 @@ class View:
     contrast: Tensor
 
     def signal(self, name: str) -> Floats:
-        return _finite(self.network.signals[name](self.z))
+        scores = _finite(self.network.signals[name](self.z))
+        if name == JOINT:
+            scores[self.ply.lasts] = -1e9  # the gap after a sentence sees the next one
+        return scores
 
     def affinity(self, left: Ints, right: Ints) -> Floats:
         return _finite(self.network.affinity(self.contrast, self.x, left, right))

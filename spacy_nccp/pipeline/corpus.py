@@ -20,35 +20,12 @@ from ..treebanks.files import read_trees
 from ..treebanks.preparing import Repairs, Traces, prepare
 from ..trees import Tree
 from ..trees.labels import SEPARATORS
-from .sentences import set_sentence_starts
-from .store import store_trees
-
-DEFAULT_SCHEME = "default"
-SCHEME_KEY = ("._.", "nccp_scheme", None, None)  # where spaCy keeps doc._.nccp_scheme
+from ..attributes.building import doc_from_trees, doc_from_words
+from ..attributes.extensions import SCHEME_KEY
 
 Corpus = Callable[[Language], Iterable[Example]]
 
 logger = logging.getLogger("spacy")
-
-
-def doc_from_trees(vocab: Vocab, trees: Sequence[Tree]) -> Doc:
-    """A Doc with these trees' words, tags, sentences and parse."""
-    words = [word for tree in trees for word in tree.words]
-    doc = Doc(vocab, words=words, tags=[tag for tree in trees for tag in tree.tags])
-    placed, start = [], 0
-    for tree in trees:
-        placed.append((list(range(start, start + len(tree.words))), tree))
-        start += len(tree.words)
-    set_sentence_starts(doc, [tokens[0] for tokens, _ in placed])
-    store_trees(doc, placed)
-    return doc
-
-
-def doc_from_words(vocab: Vocab, words: Sequence[str]) -> Doc:
-    """An unparsed Doc of one sentence."""
-    doc = Doc(vocab, words=list(words))
-    set_sentence_starts(doc, [0])
-    return doc
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ from thinc.types import Floats2d
 from ..errors import NccpError
 from ..nn.encoder import Encoder, Stack
 from ..nn.pretrained import load_pretrained
-from .sentences import Sentence
+from ..attributes.sentences import Sentence
 from .shim import ModuleShim
 
 ENCODER_NAME = "nccp-encoder"

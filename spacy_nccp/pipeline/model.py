@@ -1,6 +1,6 @@
 """The parser as a thinc layer over any word encoder."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, field
 from functools import partial
 from pathlib import Path
@@ -14,9 +14,10 @@ from thinc.api import Model, torch2xp, xp2torch
 from ..errors import NccpError
 from ..nn.losses import Scored, score_gold
 from ..nn.network import PlyNetwork
-from ..nn.parsing import Request, parse
+from ..nn.parsing import parse
 from ..nn.threads import available_threads, map_in_threads
 from ..plies import CM, SYSTEMS, System
+from ..plies.constraints import Request
 from ..plies.gold import Gold
 from ..plies.ply import Ints
 from ..plies.schemes import Schemes
@@ -38,7 +39,7 @@ class Batch:
     """The model's input. With `gold` it scores the gold plies; without, it parses as `requests` ask."""
 
     text: Text
-    requests: list[Request]
+    requests: Sequence[Request]
     gold: Gold | None = None
 
 
@@ -144,7 +145,7 @@ def _parse_all(model: Model, batch: Batch) -> list[Tree]:
         check_seen(encoder, text, array)
         words, requests = [sentence.words for sentence in text.sentences], [batch.requests[i] for i in chosen]
         with torch.inference_mode():
-            return parse(shim.module, xp2torch(array, device=shim.device), words, requests)
+            return parse(shim.module, xp2torch(array, device=shim.device), words, requests, shim.fitted.get("calibration"))
 
     n_threads = available_threads() if shim.device.type == "cpu" else 1
     # Other encoders read whole Docs, and would do so again for every chunk.

@@ -4,14 +4,18 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 from typing import Any
 
+import numpy as np
 from spacy.tokens import Doc
 from spacy.training import Example
 from spacy.util import registry
 
-from ..trees import Tree
-from ..trees.scoring import Evaluation, choose_convention
-from .corpus import DEFAULT_SCHEME, SCHEME_KEY
-from .store import index_of
+from ..attributes.extensions import SCHEME_KEY
+from ..attributes.store import trees_of
+from ..errors import NccpError
+from ..plies.ply import Bools, Floats
+from ..trees.scoring import CONVENTIONS, Evaluation, choose_convention, verdicts
+
+DEFAULT_SCHEME = "default"
 
 SCORE_NAMES = {
     "const_f": "f1",
@@ -21,11 +25,6 @@ SCORE_NAMES = {
     "const_tag_acc": "tags",
     "disc_f": "disc_f1",
 }
-
-
-def trees_of(doc: Doc) -> list[Tree]:
-    index = index_of(doc)
-    return [placed.tree for placed in index.whole()] if index else []
 
 
 def score_parses(examples: Iterable[Example], **_: Any) -> dict[str, Any]:
@@ -48,6 +47,23 @@ def score_parses(examples: Iterable[Example], **_: Any) -> dict[str, Any]:
         values = [found[name] for found in per_scheme.values() if name in found]
         scores[name] = sum(values) / len(values) if values else None
     return scores
+
+
+def judge_phrases(references: Iterable[Doc], docs: Iterable[Doc]) -> tuple[Floats, Bools]:
+    """The confidence of each predicted phrase that EVALB would score, and whether the phrase is right."""
+    confidences, right = [], []
+    for reference, doc in zip(references, docs, strict=True):
+        golds, trees = trees_of(reference), trees_of(doc)
+        if [tree.words for tree in golds] != [tree.words for tree in trees]:
+            raise NccpError("Calibration needs examples with the reference's own tokens and sentences")
+        for gold, tree in zip(golds, trees, strict=True):
+            for node, verdict in zip(tree.nodes, verdicts(gold, tree, CONVENTIONS["evalb"])[1], strict=True):
+                if verdict is not None:
+                    confidences.append(node.confidence)
+                    right.append(verdict)
+    if not right:
+        raise NccpError("Calibration needs examples with trees")
+    return np.array(confidences, dtype=np.float32), np.array(right)
 
 
 @registry.scorers("nccp.scorer.v1")

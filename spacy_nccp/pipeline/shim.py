@@ -27,7 +27,9 @@ class ModuleShim(Shim):
         self.learn_rate_scale = learn_rate_scale
         self.trained = False
         self.compact = False
-        self.derived: dict[str, Any] = {}  # made from the weights, and dropped when they change
+        # Both are made from the weights, and dropped when those change. Only what is fitted is saved.
+        self.derived: dict[str, Any] = {}
+        self.fitted: dict[str, Any] = {}
 
     @property
     def is_built(self) -> bool:
@@ -48,7 +50,10 @@ class ModuleShim(Shim):
         if weights is not None:
             module.load_state_dict(weights, assign=True)
         self._model, self.cfg = module.to(get_torch_default_device()).eval(), arguments
-        self.trained, self.compact, self.derived = False, False, {}
+        self._weights_changed(trained=False)
+
+    def _weights_changed(self, *, trained: bool) -> None:
+        self.trained, self.compact, self.derived, self.fitted = trained, False, {}, {}
 
     @contextmanager
     def training(self, dropout: float) -> Iterator[Any]:
@@ -67,7 +72,7 @@ class ModuleShim(Shim):
                 arrays = torch2xp(parameter.data), torch2xp(parameter.grad)
                 updated, _ = optimizer((self.id, name), *arrays, lr_scale=self.learn_rate_scale)  # type: ignore[arg-type]
                 parameter.data, parameter.grad = xp2torch(updated, device=parameter.device), None
-                self.trained, self.compact, self.derived = True, False, {}
+                self._weights_changed(trained=True)
 
     @contextmanager
     def use_params(self, params: Mapping[tuple[int, str], Any]) -> Iterator[None]:
@@ -90,8 +95,8 @@ class ModuleShim(Shim):
     def to_bytes(self) -> bytes:
         message: dict[str, Any] = {"version": FORMAT_VERSION}
         if self.is_built:
-            weights = dump_weights(self.module.state_dict(), compact=self.compact)
-            message |= {"arguments": self.cfg, "weights": weights, "trained": self.trained, "compact": self.compact}
+            message |= {"arguments": self.cfg, "weights": dump_weights(self.module.state_dict(), compact=self.compact)}
+            message |= {"trained": self.trained, "compact": self.compact, "fitted": self.fitted}
         return srsly.msgpack_dumps(message)
 
     def from_bytes(self, data: bytes) -> Self:
@@ -100,7 +105,7 @@ class ModuleShim(Shim):
             raise NccpError(f"The model has format version {message['version']}; upgrade spacy-nccp to load it")
         if "weights" in message:
             self.build(message["arguments"], load_weights(message["weights"]))
-            self.trained, self.compact = message["trained"], message["compact"]
+            self.trained, self.compact, self.fitted = message["trained"], message["compact"], message["fitted"]
         return self
 
     def __getstate__(self) -> dict[str, Any]:

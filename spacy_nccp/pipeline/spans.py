@@ -7,7 +7,7 @@ from spacy.tokens import Doc, Span
 from spacy.util import registry
 from spacy_transformers.util import registry as _  # noqa: F401  (creates registry.span_getters)
 
-from .sentences import sentences_of
+from ..attributes.sentences import sentences_of
 
 
 @registry.span_getters("nccp.sentence_spans.v1")  # type: ignore[attr-defined]

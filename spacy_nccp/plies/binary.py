@@ -6,7 +6,7 @@ from random import Random
 
 import numpy as np
 
-from .ply import Bools, Floats, Ply, Regrouping
+from .ply import Bools, Floats, Regrouping, Segments
 from .skeleton import EMPTY, Chain, Skeleton
 from .system import IGNORE, JOINT, ORIENTATION, Scores, Step, System, log_sigmoid, runs
 
@@ -48,7 +48,7 @@ class CB(System):
             ply = following
         return steps
 
-    def regroup(self, ply: Ply, scores: Scores, may_cross: Bools) -> Regrouping:
+    def regroup(self, ply: Segments, scores: Scores) -> Regrouping:
         facing, certainty = _facing(ply, scores)
         starts, sizes = runs(facing)
         return Regrouping(np.arange(len(ply)), sizes, certainty[starts])
@@ -98,12 +98,12 @@ class DB(System):
             ply = following
         return steps
 
-    def regroup(self, ply: Ply, scores: Scores, may_cross: Bools) -> Regrouping:
+    def regroup(self, ply: Segments, scores: Scores) -> Regrouping:
         facing, certainty = _facing(ply, scores)
         joint = scores.signal(JOINT)
-        joins = facing & ((joint > 0) | ~may_cross[ply.owners])
+        joins = facing & ((joint > 0) | ~ply.may_cross[ply.owners])
         # A node needs fewer swaps than the ply is long, so a sentence that idles longer is going in circles.
-        stuck = (ply.idle >= ply.lengths) & ~ply.any(joins)
+        stuck = ply.whole & (ply.idle >= ply.lengths) & ~ply.any(joins)
         if stuck.any():
             joins[ply.argmax(np.where(facing, joint, -np.inf))[stuck]] = True
         members = np.arange(len(ply))
@@ -153,10 +153,12 @@ def _orient(ply: list[int], skeleton: Skeleton, factor: float, rng: Random) -> l
     return right
 
 
-def _facing(ply: Ply, scores: Scores) -> tuple[Bools, Floats]:
+def _facing(ply: Segments, scores: Scores) -> tuple[Bools, Floats]:
     """For each gap, whether its nodes face each other, and the log probability of that."""
     orientation = scores.signal(ORIENTATION).copy()
     # With the ends pointing inward, some pair always acts.
-    orientation[ply.starts], orientation[ply.lasts] = np.inf, -np.inf
+    orientation[ply.starts[ply.whole]], orientation[ply.lasts[ply.whole]] = np.inf, -np.inf
     after = np.roll(orientation, -1)
-    return (orientation > 0) & (after <= 0), log_sigmoid(orientation) + log_sigmoid(-after)
+    facing = (orientation > 0) & (after <= 0)
+    facing[ply.lasts] = False
+    return facing, log_sigmoid(orientation) + log_sigmoid(-after)

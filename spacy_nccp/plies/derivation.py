@@ -51,7 +51,7 @@ class Derivation:
         n_words = int(self.lengths.sum())
         chains = [schemes.chains[label] for label in labels.tolist()]
         tag_names = [schemes.tags[tag] for tag in tags.tolist()]
-        confidences = confidence.astype(float).round(4).tolist()
+        confidences = confidence.astype(float).round(6).tolist()
         children, weights = (np.concatenate(part).tolist() if part else [] for part in (self.children, self.weights))
         lengths, starts = self.lengths.tolist(), starts_of(self.lengths)
         owners = self.owners().tolist()

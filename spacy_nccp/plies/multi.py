@@ -9,7 +9,7 @@ from typing import Literal
 import numpy as np
 
 from .affinity import find_groups
-from .ply import Bools, Floats, Ints, Ply, Regrouping
+from .ply import Floats, Ints, Regrouping, Segments
 from .skeleton import Skeleton
 from .system import AFFINITY, DISCONTINUITY, IGNORE, JOINT, Scores, Step, System, log_sigmoid, runs
 
@@ -23,7 +23,7 @@ class CM(System):
     def oracle(self, skeleton: Skeleton, rng: Random) -> list[Step]:
         return _close_phrases(skeleton, min)
 
-    def regroup(self, ply: Ply, scores: Scores, may_cross: Bools) -> Regrouping:
+    def regroup(self, ply: Segments, scores: Scores) -> Regrouping:
         return _chunk(ply, scores.signal(JOINT), np.empty(0, dtype=np.int64))
 
 
@@ -47,8 +47,8 @@ class DM(System):
         ends: dict[str, Callable[[list[int]], int]] = {"leftmost": min, "rightmost": max}
         return _close_phrases(skeleton, ends.get(self.medoid, rng.choice))
 
-    def regroup(self, ply: Ply, scores: Scores, may_cross: Bools) -> Regrouping:
-        found = find_groups(ply, scores, may_cross) if may_cross.any() else []
+    def regroup(self, ply: Segments, scores: Scores) -> Regrouping:
+        found = find_groups(ply, scores) if ply.may_cross.any() else []
         taken = np.concatenate([np.empty(0, dtype=np.int64), *(group for group, _ in found)])
         chunks = _chunk(ply, scores.signal(JOINT), taken)
         if not found:
@@ -99,12 +99,17 @@ def _close_phrases(skeleton: Skeleton, medoid: Callable[[list[int]], int]) -> li
     return steps
 
 
-def _chunk(ply: Ply, joint: Floats, taken: Ints) -> Regrouping:
+def _chunk(ply: Segments, joint: Floats, taken: Ints) -> Regrouping:
     """Group the runs of joints. The `taken` positions are left alone, and cut the runs around them."""
-    joint = joint.copy()
+    wanted, joint = joint > 0, joint.copy()
     joint[ply.lasts] = joint[taken] = joint[taken - 1] = -np.inf
     joins = joint > 0
-    stalled = ~ply.any(joins)
+    if not ply.whole.all():
+        # A run that would go on into a required span waits until that span is one node.
+        starts, sizes = runs(joins)
+        waits = ~ply.whole[ply.owners[starts]] & (wanted[starts - 1] | wanted[starts + sizes - 1])
+        joins[np.repeat(waits, sizes)] = False
+    stalled = ply.whole & ~ply.any(joins)
     stalled[ply.owners[taken]] = False
     if stalled.any():
         joins[ply.argmax(joint)[stalled]] = True

@@ -59,32 +59,13 @@ class Regrouping:
 
 
 @dataclass(frozen=True)
-class Ply:
-    """The nodes of all unfinished sentences in a row. Gap i lies between nodes i and i + 1.
+class Rows:
+    """Several rows of nodes, end to end. Gap i lies between nodes i and i + 1."""
 
-    sentences (Ints): For each sentence here, its number in the batch.
-    lengths (Ints): For each sentence here, its number of nodes, which is at least two.
-    idle (Ints): For each sentence here, the plies since it last shrank.
-    nodes (Ints): For each node, its number in the batch: words first, then phrases as they were made.
-    made (int): How many nodes the batch has so far.
-    """
-
-    sentences: Ints
     lengths: Ints
-    idle: Ints
-    nodes: Ints
-    made: int
-    height: int = 0
-
-    @classmethod
-    def of_words(cls, lengths: Ints) -> Ply:
-        unfinished = lengths > 1
-        sentences = np.flatnonzero(unfinished)
-        nodes = np.flatnonzero(np.repeat(unfinished, lengths))
-        return cls(sentences, lengths[unfinished], np.zeros_like(sentences), nodes, int(lengths.sum()))
 
     def __len__(self) -> int:
-        return len(self.nodes)
+        return len(self.owners)
 
     @cached_property
     def starts(self) -> Ints:
@@ -96,17 +77,41 @@ class Ply:
 
     @cached_property
     def owners(self) -> Ints:
-        """For each node, its sentence's index in this ply."""
+        """For each node, its row."""
         return np.repeat(np.arange(len(self.lengths)), self.lengths)
 
     def any(self, flags: Bools) -> Bools:
-        """For each sentence, whether one of its nodes is flagged."""
+        """For each row, whether one of its nodes is flagged."""
         return np.logical_or.reduceat(flags, self.starts)
 
     def argmax(self, scores: Floats) -> Ints:
-        """For each sentence, the position of its first highest score."""
+        """For each row, the position of its first highest score."""
         best = np.maximum.reduceat(scores, self.starts)[self.owners]
         return np.minimum.reduceat(np.where(scores == best, np.arange(len(self)), len(self)), self.starts)
+
+
+@dataclass(frozen=True)
+class Ply(Rows):
+    """The nodes of a batch, with one row for each unfinished sentence.
+
+    sentences (Ints): For each sentence here, its number in the batch.
+    idle (Ints): For each sentence here, the plies since it last shrank.
+    nodes (Ints): For each node, its number in the batch: words first, then phrases as they were made.
+    made (int): How many nodes the batch has so far.
+    """
+
+    sentences: Ints
+    idle: Ints
+    nodes: Ints
+    made: int
+    height: int = 0
+
+    @classmethod
+    def of_words(cls, lengths: Ints) -> Ply:
+        unfinished = lengths > 1
+        sentences = np.flatnonzero(unfinished)
+        nodes = np.flatnonzero(np.repeat(unfinished, lengths))
+        return cls(lengths[unfinished], sentences, np.zeros_like(sentences), nodes, int(lengths.sum()))
 
     def after(self, regrouping: Regrouping) -> tuple[Ply, Bools]:
         """The next ply, and for each group whether it is a sentence's root and so leaves the ply."""
@@ -118,4 +123,18 @@ class Ply:
         idle = np.where(lengths < self.lengths, 0, self.idle + 1)
         stay = lengths > 1
         roots = ~stay[owners]
-        return Ply(self.sentences[stay], lengths[stay], idle[stay], nodes[~roots], made, self.height + 1), roots
+        return Ply(lengths[stay], self.sentences[stay], idle[stay], nodes[~roots], made, self.height + 1), roots
+
+
+@dataclass(frozen=True)
+class Segments(Rows):
+    """A ply cut where no group may reach across: between sentences, and around unfinished required spans.
+
+    whole (Bools): The row is all that is left of its sentence or span, so it must make progress.
+    may_cross (Bools): Its phrases may have gaps.
+    idle (Ints): The plies since its sentence last shrank.
+    """
+
+    whole: Bools
+    may_cross: Bools
+    idle: Ints

@@ -28,6 +28,7 @@ class Schemes(list[Scheme]):
         self.names = [scheme.name for scheme in self]
         self.tags, self.tag_owners = [tag for _, tag in tags], [number for number, _ in tags]
         self.chains, self.chain_owners = [chain for _, chain in chains], [number for number, _ in chains]
+        self.top_labels = [frozenset(chain[0] for chain in scheme.chains if chain) for scheme in self]
         self._tag_ids = {key: i for i, key in enumerate(tags)}
         self._chain_ids = {key: i for i, key in enumerate(chains)}
 

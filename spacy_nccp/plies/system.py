@@ -8,7 +8,7 @@ from typing import ClassVar, NamedTuple, Protocol
 
 import numpy as np
 
-from .ply import Bools, Floats, Ints, Ply, Regrouping
+from .ply import Bools, Floats, Ints, Regrouping, Segments
 from .skeleton import Chain, Skeleton
 
 ORIENTATION = "orientation"  # for each node: 1 points right
@@ -65,8 +65,8 @@ class System:
     def oracle(self, skeleton: Skeleton, rng: Random) -> list[Step]:
         raise NotImplementedError
 
-    def regroup(self, ply: Ply, scores: Scores, may_cross: Bools) -> Regrouping:
-        """Decide a ply. `may_cross` says for each of its sentences whether phrases may have gaps."""
+    def regroup(self, ply: Segments, scores: Scores) -> Regrouping:
+        """Decide a ply. Whatever the scores, each whole segment must shrink in the end."""
         raise NotImplementedError
 
     def shuffled_words(self, skeleton: Skeleton, rng: Random) -> list[int] | None:
@@ -85,6 +85,9 @@ def runs(joined: Bools) -> tuple[Ints, Ints]:
     return ends - sizes, sizes
 
 
-def join_all(ply: Ply) -> Regrouping:
-    """End every sentence of the ply."""
-    return Regrouping(np.arange(len(ply)), ply.lengths, np.full(len(ply.lengths), -10, dtype=np.float32))
+def join_all(ply: Segments) -> Regrouping:
+    """Make one group of each whole segment."""
+    joined = ply.whole[ply.owners]
+    joined[ply.lasts] = False
+    sizes = runs(joined)[1]
+    return Regrouping(np.arange(len(ply)), sizes, np.full(len(sizes), -10, dtype=np.float32))

@@ -14,7 +14,7 @@ from uuid import uuid4
 from ..errors import TreebankError
 from ..trees import Tree
 from .formats import FORMATS, detect_format, format_of_suffix
-from .source import Source
+from .source import Source, check_encoding
 
 STANDARD_STREAM = "-"
 
@@ -38,10 +38,11 @@ def read_trees(
     if format is not None and (format not in FORMATS or FORMATS[format].read is None):
         readable = ", ".join(name for name, known in FORMATS.items() if known.read)
         raise TreebankError(f"cannot read the format {format!r}; choose from {readable}")
+    check_encoding(encoding)
     for file in files_below(path):
         with open_binary(file) as stream:
             head = stream.peek(_HEAD_BYTES)
-            name = format or format_of_suffix(file, binary=True) or detect_format(head.decode(encoding, "ignore"))
+            name = format or detect_format(file, head, encoding)
             if file != Path(path) and not (name or format_of_suffix(file)):
                 if head.strip():
                     warnings.warn(f"{file} is skipped: it does not look like a treebank", stacklevel=2)
@@ -81,7 +82,7 @@ def write_trees(trees: Iterable[Tree], path: str | Path, format: str | None = No
 
 
 def files_below(path: str | Path) -> list[Path]:
-    """The file itself, or a folder's files in natural order, without hidden files, READMEs and licences."""
+    """The file itself, or a folder's files in the order of their names, without hidden files, READMEs and licences."""
     path = Path(path)
     if not path.is_dir():
         return [path]
@@ -94,7 +95,7 @@ def files_below(path: str | Path) -> list[Path]:
     ]
     if not files:
         raise TreebankError(f"{path}: the folder has no files")
-    return sorted(files, key=lambda file: re.sub(r"\d+", lambda digits: digits[0].zfill(20), file.as_posix()))
+    return sorted(files, key=Path.as_posix)
 
 
 @contextmanager

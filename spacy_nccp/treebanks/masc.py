@@ -5,7 +5,7 @@ from itertools import cycle
 from ..trees import Tree
 from ..trees.draft import freeze, thaw
 from ..trees.labels import NULL_TAG, split_label
-from ..trees.tree import TOP
+from ..trees.tree import ROOT
 
 _BRACKETS = {"(": "(", ")": ")", "<bracket>": "[", "<$$bracket>": "]", "<curly>": "{", "<$$curly>": "}"}
 _SQUARE_TAGS = {"-LSB-": "-LRB-", "-RSB-": "-RRB-"}
@@ -29,4 +29,4 @@ def repair(tree: Tree) -> Tree | None:
     if all(leaf.word is None or leaf.label == NULL_TAG for leaf in leaves):
         return None
     repaired = freeze(drafts[-1], tree.name)
-    return None if repaired.root.label == TOP else repaired
+    return None if repaired.root.label == ROOT else repaired

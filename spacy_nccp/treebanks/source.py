@@ -1,12 +1,19 @@
 """What every reader shares: the file being read, and errors that say where in it they are."""
 
+import codecs
 import io
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import BinaryIO
 
 from ..errors import TreebankError
+
+
+def check_encoding(encoding: str) -> None:
+    try:
+        codecs.lookup(encoding)
+    except LookupError:
+        raise TreebankError(f"there is no encoding {encoding!r}") from None
 
 
 @dataclass(frozen=True)
@@ -14,15 +21,16 @@ class Source:
     """An open file. With `on_malformed`, a bad tree is reported to it and skipped."""
 
     name: str
-    stream: BinaryIO
+    stream: io.BufferedReader
     encoding: str = "utf-8"
     on_malformed: Callable[[TreebankError], None] | None = None
 
-    def lines(self) -> Iterator[tuple[int, str]]:
-        """Each line with its number."""
+    def lines(self, max_length: int = -1) -> Iterator[tuple[int, str]]:
+        """Each line with its number. A line over `max_length` comes in parts."""
         number = 0
         try:
-            for number, line in enumerate(io.TextIOWrapper(self.stream, self.encoding), 1):
+            text = io.TextIOWrapper(self.stream, self.encoding)
+            for number, line in enumerate(iter(lambda: text.readline(max_length), ""), 1):
                 # Joining files leaves byte-order marks on later lines too.
                 yield number, line.removeprefix("\ufeff")
         except UnicodeError as error:

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from ..errors import TreebankError
-from .tree import TOP, WRAPPERS, Node, Secondary, Tree
+from .tree import ROOT, WRAPPERS, Node, Secondary, Tree
 
 
 @dataclass(eq=False, repr=False, slots=True)
@@ -65,7 +65,7 @@ def thaw(tree: Tree) -> list[Draft]:
             drafts[child].edge = edge
     for parent, child, label in tree.secondary:
         drafts[child].secondary.append((drafts[parent], label))
-    drafts.append(Draft(TOP))
+    drafts.append(Draft(ROOT))
     drafts[-1].adopt(drafts[-2])
     return drafts
 
@@ -78,8 +78,9 @@ def freeze(root: Draft, name: str = "") -> Tree:
     while root.label in WRAPPERS and len(root.children) == 1 and root.children[0].word is None:
         root = root.children[0]
     if root.word is not None:
-        root = Draft(TOP, children=[root])
-    root.label = root.label or TOP
+        root = Draft(ROOT, children=[root])
+    if root.label in WRAPPERS:
+        root.label = ROOT
 
     postorder, stack = [], [root]
     while stack:
@@ -112,6 +113,22 @@ def freeze(root: Draft, name: str = "") -> Tree:
         ),
         name=name,
     )
+
+
+def freeze_forest(drafts: Sequence[Draft], name: str = "") -> Tree:
+    """Make the tree of drafts that a format linked by their ids. Those with no parent hang on the root."""
+    root = Draft(ROOT)
+    for draft in drafts:
+        if draft.parent is None:
+            root.adopt(draft)
+    reached = root.walk()
+    if len(reached) <= len(drafts):
+        raise TreebankError("the phrases form a cycle")
+    for draft in reached:
+        if draft.label in WRAPPERS and draft.word is None and draft.parent is root:
+            for child in draft.children.copy():
+                root.adopt(child)
+    return freeze(root, name)
 
 
 def _sort_and_prune(root: Draft) -> dict[Draft, float]:

@@ -13,11 +13,20 @@ def to_plain(tree: Tree) -> dict[str, Any]:
         "version": VERSION,
         "words": tree.words,
         "tags": tree.tags,
-        "phrases": tuple(map(tuple, tree.nodes)),
+        "phrases": [_phrase_to_plain(node) for node in tree.nodes],
     }
     optional = {"lemmas": tree.lemmas, "morphs": tree.morphs, "secondary": tuple(map(tuple, tree.secondary))}
     plain.update((key, value) for key, value in {**optional, "name": tree.name}.items() if value)
     return plain
+
+
+def _phrase_to_plain(node: Node) -> dict[str, Any]:
+    return {key: value for key, value in zip(Node._fields, node, strict=True) if value is not None and value != ()}
+
+
+def _phrase_from_plain(plain: dict[str, Any]) -> Node:
+    label, children, get = plain["label"], tuple(plain["children"]), plain.get
+    return Node(label, children, tuple(get("edges", ())), tuple(get("weights", ())), get("confidence"), get("ply"))
 
 
 def tree_fields(plain: dict[str, Any]) -> dict[str, Any]:
@@ -27,12 +36,7 @@ def tree_fields(plain: dict[str, Any]) -> dict[str, Any]:
     return {
         "words": tuple(plain["words"]),
         "tags": tuple(plain["tags"]),
-        "nodes": tuple(
-            [
-                Node(label, tuple(children), tuple(edges), tuple(weights), confidence, ply)
-                for label, children, edges, weights, confidence, ply in plain["phrases"]
-            ]
-        ),
+        "nodes": tuple(map(_phrase_from_plain, plain["phrases"])),
         "lemmas": tuple(plain.get("lemmas", ())),
         "morphs": tuple(plain.get("morphs", ())),
         "secondary": tuple([Secondary(*edge) for edge in plain.get("secondary", ())]),
@@ -49,7 +53,7 @@ def from_plain(plain: Any) -> Tree:
         raise
     except KeyError as error:
         problem = f"the key {error} is missing"
-    except (TypeError, ValueError):
+    except (TypeError, ValueError, AttributeError):
         problem = "a value has the wrong type or length"
     if problem:
         raise TreebankError(f"not a tree: {problem}")

@@ -2,11 +2,10 @@
 
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate, islice
 
-from ..errors import NccpError
 from .labels import NULL_TAG, PENN_PUNCTUATION, PUNCTUATION_TAGS, split_label
 from .tree import WRAPPERS, Ranges, Tree, merge_ranges
 
@@ -64,8 +63,6 @@ class Evaluation:
         """Count two trees over the same words."""
         counted = counted_words(gold, self.convention)
         gold_tags, predicted_tags = ([tag for tag in tree.tags if tag != NULL_TAG] for tree in (gold, predicted))
-        if len(gold_tags) != len(predicted_tags):
-            raise NccpError(f"the gold tree has {len(gold_tags)} words and the predicted tree {len(predicted_tags)}")
         self._add_brackets(*(Counter(filter(None, brackets(tree, counted))) for tree in (gold, predicted)))
         self.words += sum(counted)
         self.right_tags += sum(a == b and c for a, b, c in zip(gold_tags, predicted_tags, counted, strict=True))
@@ -122,6 +119,30 @@ def brackets(tree: Tree, widths: Sequence[int], offset: int = 0) -> list[Bracket
         ignored = not parts or label == "NOPARSE" or (label in WRAPPERS and label != "")
         scored.append(None if ignored else ("ADVP" if label == "PRT" else label, merge_ranges(parts)))
     return scored
+
+
+def verdicts(gold: Tree, predicted: Tree, convention: Convention) -> tuple[list[bool | None], list[bool | None]]:
+    """For each gold and each predicted phrase, whether the other tree has it; None if it is not scored."""
+    counted = counted_words(gold, convention)
+    ours, theirs = brackets(gold, counted), brackets(predicted, counted)
+
+    def judge(own: list[Bracket | None], unmatched: Counter[Bracket | None]) -> Iterator[bool | None]:
+        for bracket in own:
+            yield bracket and unmatched[bracket] > 0
+            unmatched[bracket] -= 1
+
+    return list(judge(ours, Counter(theirs))), list(judge(theirs, Counter(ours)))
+
+
+def word_difference(gold: Tree, predicted: Tree) -> str:
+    """Why two trees are not of the same sentence, if they are not. Punctuation may be spelled differently."""
+    ours, theirs = ([w for w, tag in zip(t.words, t.tags, strict=True) if tag != NULL_TAG] for t in (gold, predicted))
+    if len(ours) != len(theirs):
+        return f"the gold tree has {len(ours)} words and the predicted tree {len(theirs)}"
+    for one, other in zip(ours, theirs, strict=True):
+        if one != other and list(filter(str.isalnum, one)) != list(filter(str.isalnum, other)):
+            return f"the gold tree has the word {one!r} where the predicted tree has {other!r}"
+    return ""
 
 
 def _by_characters(

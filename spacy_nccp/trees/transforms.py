@@ -1,5 +1,8 @@
 """Transforms that move phrases and words but never reorder the words."""
 
+from typing import Literal
+
+from ..errors import NccpError
 from .draft import Draft, freeze, thaw
 from .labels import is_punctuation
 from .tree import Tree
@@ -45,3 +48,24 @@ def attach_punctuation(tree: Tree) -> Tree:
             for draft in drafts[left + 1 : right]:
                 host.adopt(draft)
     return freeze(root, tree.name)
+
+
+def binarise(tree: Tree, direction: Literal["left", "right", "head"] = "right") -> Tree:
+    """Give no phrase more than two children. The new phrases inside an NP are labelled @NP.
+
+    direction (str): `left` builds ((a b) c) and `right` (a (b c)). With `head`, the head child takes
+        its right siblings and then its left ones.
+    """
+    if direction not in ("left", "right", "head"):
+        raise NccpError(f"the direction is left, right or head, not {direction!r}")
+    drafts = thaw(tree)
+    for index in range(len(tree.words), tree.size):
+        phrase = drafts[index]
+        children, phrase.children = phrase.children, []
+        start = {"left": 0, "right": len(children) - 1}.get(direction)
+        start = tree.children[index].index(tree.heads[index]) if start is None else start
+        grown, *others = children[start:] + children[:start][::-1]
+        for other in others[:-1]:
+            grown = Draft(f"@{phrase.label}", children=[grown, other], edge=grown.edge)
+        phrase.children = [grown, *others[-1:]]
+    return freeze(drafts[-1], tree.name)

@@ -7,14 +7,16 @@ from dataclasses import dataclass, fields
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
-from . import notation
+from . import heads, notation
 
 if TYPE_CHECKING:
     import nltk
 
-TOP = "TOP"
-# Root labels that stand for "the whole sentence" and are no category.
-WRAPPERS = frozenset({"", TOP, "ROOT", "VROOT", "top", "root"})
+    from .tregex import Match
+
+ROOT = "ROOT"
+# Root labels that stand for "the whole sentence" and are no category. Where one has to stay, it becomes ROOT.
+WRAPPERS = frozenset({"", ROOT, "TOP", "VROOT", "top", "root"})
 
 Ranges = tuple[tuple[int, int], ...]
 
@@ -96,6 +98,16 @@ class Tree:
     def is_discontinuous(self) -> bool:
         return any(len(parts) > 1 for parts in self.ranges)
 
+    @cached_property
+    def heads(self) -> tuple[int, ...]:
+        """The head child of each phrase, by edge labels, Penn rules or else weights. A word is its own."""
+        return heads.head_children(self)
+
+    @cached_property
+    def heaviest(self) -> tuple[int, ...]:
+        """As `heads`, but by the learned weights wherever the tree has them."""
+        return heads.head_children(self, by_weights=True)
+
     def preorder(self, top: int | None = None) -> list[int]:
         """The numbers of the words and phrases from `top` down, parents first."""
         children = self.children
@@ -109,6 +121,12 @@ class Tree:
     def find(self, *labels: str | Iterable[str], outermost: bool = False, min_length: int = 1) -> list[Phrase]:
         """See `Phrase.find`."""
         return self.root.find(*labels, outermost=outermost, min_length=min_length)
+
+    def search(self, pattern: str) -> list[Match]:
+        """The nodes that match a Tregex pattern, each once, in pre-order."""
+        from .tregex import compile_pattern
+
+        return compile_pattern(pattern).search(self)
 
     def to_nltk(self) -> nltk.Tree:
         """Convert to NLTK's type. The leaves of a discontinuous tree are numbered, as in `3=dog`."""
@@ -125,6 +143,11 @@ class Tree:
 
     def __repr__(self) -> str:
         return str(self)
+
+    def _repr_svg_(self) -> str:
+        from .pictures import to_svg
+
+        return to_svg(self)
 
     def __getstate__(self) -> dict[str, Any]:
         return {field.name: getattr(self, field.name) for field in fields(self)}
@@ -223,6 +246,16 @@ class Phrase:
     def confidence(self) -> float | None:
         """The chance that words and label are both right. None unless the parser built the phrase."""
         return self._node.confidence
+
+    def head_child(self, *, by_weights: bool = False) -> Self:
+        """The child that heads the phrase. A word gives itself."""
+        return self._at((self.tree.heaviest if by_weights else self.tree.heads)[self.index])
+
+    def head_word(self, *, by_weights: bool = False) -> Self:
+        head = self
+        while not head.is_word:
+            head = head.head_child(by_weights=by_weights)
+        return head
 
     def walk(self) -> Iterator[Self]:
         """This phrase and every phrase and word below it, in pre-order."""

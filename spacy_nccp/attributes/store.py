@@ -124,6 +124,12 @@ def index_of(doc: Doc, *, renew: bool = False) -> DocIndex | None:
     return index
 
 
+def trees_of(doc: Doc) -> list[Tree]:
+    """The Doc's trees as they are stored; none if it is not parsed."""
+    index = index_of(doc)
+    return [placed.tree for placed in index.whole()] if index else []
+
+
 def stale(word: str) -> StaleParseError:
     return StaleParseError(
         f"No tree fits the tokens from {word[:40]!r} on: the Doc was retokenised, cut or extended after parsing. "

@@ -1,12 +1,12 @@
 """A Doc's sentences and words, as the parser sees them."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
 from spacy.attrs import SENT_START
-from spacy.tokens import Doc
+from spacy.tokens import Doc, Span
 
 _END = re.compile(r"[.!?。！？؟।]+")
 _CLOSER = re.compile(r"[\"'”’»›)\]}」』）]+")
@@ -21,13 +21,14 @@ class Sentence(NamedTuple):
     words: list[str]
 
 
-def sentences_of(doc: Doc) -> list[Sentence]:
-    """The sentences that have words: the Doc's own if they are set, otherwise found by rule."""
+def sentences_of(doc: Doc, unbroken: Iterable[Span] = ()) -> list[Sentence]:
+    """The sentences that have words: the Doc's own if they are set, or else found by rule outside `unbroken`."""
     texts = [token.text for token in doc]
     if doc.has_annotation("SENT_START"):
         starts = [0, *np.flatnonzero(doc.to_array(SENT_START) == 1).tolist()]
     else:
-        starts = [0, *_find_starts(doc, texts)]
+        inside = {i for span in unbroken for i in range(span.start + 1, span.end)}
+        starts = [0, *(i for i in _find_starts(doc, texts) if i not in inside)]
     sentences = []
     for start, end in zip(starts, [*starts[1:], len(doc)], strict=True):
         if tokens := [i for i in range(start, end) if not texts[i].isspace()]:
@@ -48,7 +49,7 @@ def _find_starts(doc: Doc, texts: list[str]) -> Iterator[int]:
     blank_line = False
     for i, text in enumerate(texts):
         if text.isspace():
-            blank_line |= len(f".{text}.".splitlines()) > 2 and any(not t.isspace() for t in texts[i - 1 : i])
+            blank_line |= len(f".{text}.".splitlines()) > 2
             continue
         if blank_line:
             yield i

@@ -1,0 +1,101 @@
+"""Times the parser through its public interfaces, beside benepar. Run it on an idle machine."""
+
+import resource
+import statistics
+import sys
+import time
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from typing import Annotated
+
+import benepar_peer
+import spacy
+import srsly
+import typer
+from spacy.language import Language
+from spacy.tokens import Doc
+
+from spacy_nccp import read_trees
+from spacy_nccp.attributes.building import doc_from_trees, doc_from_words
+from spacy_nccp.corpora.loading import load_pipeline
+from spacy_nccp.treebanks.preparing import prepare
+
+SINGLE = "The committee , which met twice last week , has not yet decided who will lead the new inquiry .".split()
+CLAUSES = "S|SINV|SQ [> ROOT <, (VP <# VB) | <# MD|VBZ|VBP|VBD | < (VP [<# MD|VBP|VBZ|VBD | < CC < (VP <# MD|VBP|VBZ|VBD)])]"
+BENEPAR_STEP = 4  # it is timed on every fourth sentence
+
+
+def seconds(job: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    job()
+    return time.perf_counter() - start
+
+
+def rate(model: Path | None, inputs: Callable[[Language], Iterable[Doc | str]], *, discontinuous: bool = False) -> float:
+    """Sentences a second, from making the Docs to printing the trees. The word cache starts empty each time."""
+    rates = []
+    for _ in range(3):
+        nlp, _ = load_pipeline(model, discontinuous=discontinuous)
+        nlp("Ready.")
+        start = time.perf_counter()
+        count = sum(str(doc._.parse).count("\n") + 1 for doc in nlp.pipe(inputs(nlp)))
+        rates.append(count / (time.perf_counter() - start))
+    return statistics.median(rates)
+
+
+def walk(docs: Sequence[Doc]) -> None:
+    for doc in docs:
+        for sentence in doc.sents:
+            for span in sentence._.constituents:
+                _ = span._.labels
+
+
+def main(
+    train: Path,
+    test: Path,
+    model: Annotated[Path | None, typer.Option(help="By default, the packaged model.")] = None,
+    environment: Annotated[Path, typer.Option(help="benepar's; it is made if it is missing.")] = Path(".benepar"),
+    output: Path | None = None,
+) -> None:
+    python = benepar_peer.ensure_environment(environment)
+    gold = list(prepare(read_trees(test), Counter(), continuous=True))
+    sentences = [tree.words for tree in gold]
+    paragraphs = [" ".join(" ".join(words) for words in sentences[i : i + 10]) for i in range(0, len(sentences), 10)]
+
+    def tokenised(nlp: Language) -> Iterable[Doc]:
+        return (doc_from_words(nlp.vocab, words) for words in sentences)
+
+    spacy.blank("en")
+    figures = {"load and first sentence, s": seconds(lambda: load_pipeline(model, discontinuous=False)[0]("Ready."))}
+    figures["nlp.pipe on tokens, sentences/s"] = ours = rate(model, tokenised)
+    figures["peak memory, MB"] = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+    nlp, parser = load_pipeline(model, discontinuous=False)
+    if any(scheme.discontinuous for scheme in parser.schemes):
+        figures["nlp.pipe discontinuous, sentences/s"] = rate(model, tokenised, discontinuous=True)
+    found = sum(len(doc._.parse) for doc in nlp.pipe(paragraphs))
+    figures["nlp.pipe on text, gold sentences/s"] = rate(model, lambda _: paragraphs) * len(sentences) / found
+    figures["one sentence, ms"] = 1000 * statistics.median(seconds(lambda: str(nlp(" ".join(SINGLE))._.parse)) for _ in range(50))
+
+    training = list(prepare(read_trees(train), Counter(), continuous=True))
+    peer = benepar_peer.time_parsing(python, training[::10], sentences[::BENEPAR_STEP], SINGLE)
+    figures |= {"benepar, sentences/s": peer["rate"], "times benepar": ours / peer["rate"]}
+    figures["benepar, one sentence, ms"] = 1000 * peer["single"]
+    figures["Tregex over the training set, s"] = seconds(lambda: [tree.search(CLAUSES) for tree in training])
+
+    groups = [gold[i : i + 10] for i in range(0, len(gold), 10)]
+    docs = [doc_from_trees(nlp.vocab, trees) for trees in groups]
+    figures["constituents and labels, s"] = seconds(lambda: walk(docs))
+    annotate = benepar_peer.load_attributes(next(environment.glob("**/site-packages/benepar")))
+    for doc, trees in zip(docs, groups, strict=True):
+        annotate(doc, trees)
+    figures["benepar's getters, s"] = seconds(lambda: walk(docs))
+
+    for name, value in figures.items():
+        print(f"{name:<40}{value:10.2f}")
+    if output:
+        srsly.write_json(output, figures)
+
+
+if __name__ == "__main__":
+    typer.run(main)

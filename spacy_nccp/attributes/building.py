@@ -1,0 +1,30 @@
+"""Docs made from words or from trees."""
+
+from collections.abc import Sequence
+
+from spacy.tokens import Doc
+from spacy.vocab import Vocab
+
+from ..trees import Tree
+from .sentences import set_sentence_starts
+from .store import store_trees
+
+
+def doc_from_words(vocab: Vocab, words: Sequence[str]) -> Doc:
+    """An unparsed Doc that is one sentence, whatever its punctuation."""
+    doc = Doc(vocab, words=list(words))
+    set_sentence_starts(doc, [0])
+    return doc
+
+
+def doc_from_trees(vocab: Vocab, trees: Sequence[Tree]) -> Doc:
+    """A Doc with these trees' words, tags, sentences and parse."""
+    words = [word for tree in trees for word in tree.words]
+    doc = Doc(vocab, words=words, tags=[tag for tree in trees for tag in tree.tags])
+    placed, start = [], 0
+    for tree in trees:
+        placed.append((list(range(start, start + len(tree.words))), tree))
+        start += len(tree.words)
+    set_sentence_starts(doc, [tokens[0] for tokens, _ in placed])
+    store_trees(doc, placed)
+    return doc

@@ -1,0 +1,61 @@
+"""Our attributes on Docs and Spans."""
+
+from typing import Any
+
+from spacy.tokens import Doc, Span, SpanGroup
+
+from ..trees import Phrase
+from .lookup import look_up
+from .store import index_of
+from .views import DocTree, Parse
+
+SCHEME_KEY = ("._.", "nccp_scheme", None, None)  # where spaCy keeps doc._.nccp_scheme
+ROOT_LABEL_KEY = ("._.", "nccp_root_label", None, None)
+
+
+def doc_parse(doc: Doc) -> Parse | None:
+    index = index_of(doc)
+    return None if index is None else Parse(doc, index.whole())
+
+
+def doc_constituents(doc: Doc) -> list[Span]:
+    spans = []
+    for tree in doc_parse(doc) or ():
+        placed, n = tree.placed, len(tree.words)
+        phrases = (i for i in tree.preorder() if i >= n and len(placed.tree.ranges[i]) == 1)
+        spans += [Span(doc, *placed.extent(i), tree.labels[i]) for i in phrases]
+    return spans
+
+
+def doc_discontinuous(doc: Doc) -> list[SpanGroup]:
+    phrases: list[Any] = [p for tree in doc_parse(doc) or () if tree.is_discontinuous for p in tree.find()]
+    return [SpanGroup(doc, name=phrase.label, spans=phrase.spans) for phrase in phrases if phrase.is_discontinuous]
+
+
+def span_parse(span: Span) -> Phrase | None:
+    found = look_up(span)
+    if found is None or not found.chain or found.chain[-1] < len(found.placed.tokens):
+        return None
+    return DocTree.of(span.doc, found.placed).phrase(found.chain[-1])
+
+
+def span_head_weights(span: Span) -> tuple[float, ...] | None:
+    phrase = span_parse(span)
+    return phrase and phrase.head_weights
+
+
+_ATTRIBUTES: list[tuple[Any, str, dict[str, Any]]] = [
+    (Doc, "parse", {"getter": doc_parse}),
+    (Doc, "constituents", {"getter": doc_constituents}),
+    (Doc, "discontinuous", {"getter": doc_discontinuous}),
+    (Doc, SCHEME_KEY[1], {"default": None}),
+    (Doc, ROOT_LABEL_KEY[1], {"default": None}),
+    (Span, "parse", {"getter": span_parse}),
+    (Span, "head_weights", {"getter": span_head_weights}),
+]
+
+
+def register(*, force: bool) -> None:
+    for owner, name, definition in _ATTRIBUTES:
+        if force or not owner.has_extension(name):
+            owner.set_extension(name, force=True, **definition)

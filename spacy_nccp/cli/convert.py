@@ -1,0 +1,43 @@
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from ..treebanks.files import write_trees
+from ..treebanks.formats import format_of_suffix
+from ..treebanks.preparing import Repairs
+from ..trees.labels import SEPARATORS
+from ..trees.transforms import binarise as binarised
+from .options import Encoding, From, SkipMalformed, To, Traces, read_prepared
+
+
+def convert(
+    source: Annotated[Path, typer.Argument(metavar="IN", help="A file or a folder.")],
+    target: Annotated[Path, typer.Argument(metavar="OUT")],
+    to: To = None,
+    format: From = None,
+    traces: Traces = "keep",
+    separators: Annotated[str, typer.Option(help="The characters at which a function tag starts.")] = SEPARATORS,
+    repair: Annotated[Repairs | None, typer.Option(help="Mend this corpus's known faults.")] = None,
+    attach_punctuation: Annotated[
+        bool, typer.Option("--attach-punctuation", help="Move punctuation from the root into the phrases.")
+    ] = False,
+    continuous: Annotated[bool, typer.Option("--continuous", help="Project crossing trees to continuous ones.")] = False,
+    binarise: Annotated[Literal["left", "right", "head"] | None, typer.Option(help="At most two children.")] = None,
+    encoding: Encoding = "utf-8",
+    skip_malformed: SkipMalformed = False,
+) -> None:
+    """Convert between treebank formats."""
+    trees = read_prepared(
+        [source],
+        format,
+        encoding,
+        skip_malformed=skip_malformed or repair is not None,
+        repair=repair,
+        traces=traces,
+        separators=separators,
+        punctuation=attach_punctuation,
+        continuous=continuous,
+    )
+    default = "discbracket" if traces == "discontinuous" and not continuous else "brackets"
+    write_trees((binarised(t, binarise) if binarise else t for t in trees), target, to or format_of_suffix(target) or default)

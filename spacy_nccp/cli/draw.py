@@ -1,0 +1,43 @@
+from collections.abc import Iterable
+from itertools import islice
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ..errors import NccpError
+from ..treebanks.files import STANDARD_STREAM, whole_or_nothing
+from ..trees.pictures import to_html, to_latex, to_svg, to_text
+from .options import Encoding, From, Output, Traces, paired, read_prepared
+
+
+def draw(
+    file: Annotated[Path, typer.Argument(help="A treebank file or folder.")],
+    output: Output = Path(STANDARD_STREAM),
+    gold: Annotated[Path | None, typer.Option(help="Gold trees to show beside these, in HTML.")] = None,
+    plies: Annotated[bool, typer.Option("--plies", help="Show the ply that built each phrase, in SVG or HTML.")] = False,
+    first: Annotated[int, typer.Option(min=1, help="The number of the first tree to draw.")] = 1,
+    limit: Annotated[int | None, typer.Option(min=1, help="How many trees to draw at most.")] = None,
+    traces: Traces = "keep",
+    format: From = None,
+    encoding: Encoding = "utf-8",
+) -> None:
+    """Draw trees as .svg, .html, .tex or .txt, by the output's suffix. Standard output gets text."""
+    suffix = ".txt" if str(output) == STANDARD_STREAM else output.suffix.lower()
+    if suffix not in (".svg", ".html", ".txt", ".tex"):
+        raise NccpError(f"{output}: the output must end in .svg, .html, .txt or .tex")
+    if (gold and suffix != ".html") or (plies and suffix not in (".svg", ".html")):
+        raise NccpError("--gold needs .html output, and --plies needs .svg or .html")
+    chosen = first - 1, limit and first - 1 + limit
+    trees = read_prepared([file], format, encoding, traces=traces)
+    parts: Iterable[str]
+    if gold:
+        parts = to_html(islice(paired(read_prepared([gold], format, encoding, traces=traces), trees), *chosen), plies=plies)
+    elif suffix == ".html":
+        parts = to_html(islice(trees, *chosen), plies=plies)
+    elif suffix == ".svg":
+        parts = [to_svg(*islice(trees, *chosen), plies=plies)]
+    else:
+        parts = (f"{(to_text if suffix == '.txt' else to_latex)(tree)}\n" for tree in islice(trees, *chosen))
+    with whole_or_nothing(output) as stream:
+        stream.writelines(part.encode() for part in parts)

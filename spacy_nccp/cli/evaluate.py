@@ -1,0 +1,39 @@
+import json
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from ..errors import NccpError
+from ..trees.scoring import CONVENTIONS, Evaluation, choose_convention
+from .options import Encoding, From, Traces, paired, read_prepared
+
+
+def evaluate(
+    gold: Annotated[Path, typer.Argument(help="A file or a folder.")],
+    predicted: Annotated[Path, typer.Argument(help="Trees of the same sentences, in the same order.")],
+    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
+    convention: Annotated[
+        Literal["evalb", "disco-dop"] | None,
+        typer.Option(help="By default disco-dop's if a gold tree is discontinuous, otherwise EVALB's."),
+    ] = None,
+    traces: Traces = "drop",
+    format: From = None,
+    encoding: Encoding = "utf-8",
+) -> None:
+    """Score labelled brackets, in percent."""
+    pairs = list(paired(*(read_prepared([path], format, encoding, traces=traces) for path in (gold, predicted))))
+    if not pairs:
+        raise NccpError("there is nothing to score")
+    chosen = CONVENTIONS[convention] if convention else choose_convention(tree for tree, _ in pairs)
+    evaluation = Evaluation(chosen)
+    for pair in pairs:
+        evaluation.add(*pair)
+    scores = {name: round(score, 2) for name, score in evaluation.scores().items()}
+    counts = {"sentences": evaluation.sentences, **vars(evaluation.brackets)}
+    results = {**scores, **counts, "convention": next(name for name in CONVENTIONS if CONVENTIONS[name] is chosen)}
+    if as_json:
+        print(json.dumps(results))
+    else:
+        for name, value in results.items():
+            print(f"{name:<15}{value:.2f}" if name in scores else f"{name:<15}{value}")

@@ -1,0 +1,1 @@
+"""Parsing files of raw text, on one machine or many."""

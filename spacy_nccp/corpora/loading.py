@@ -1,0 +1,26 @@
+"""The pipeline that corpus runs use."""
+
+from pathlib import Path
+
+import spacy
+from spacy.language import Language
+
+from ..errors import NccpError
+from ..pipeline.component import ConstituencyParser
+
+
+def load_pipeline(model: str | Path | None, *, discontinuous: bool) -> tuple[Language, ConstituencyParser]:
+    """A saved pipeline, or else blank English with the packaged model. RETURNS: It, and its parser."""
+    if model is None:
+        nlp = spacy.blank("en")
+        nlp.add_pipe("nccp")
+    elif (Path(model) / "config.cfg").is_file() or spacy.util.is_package(str(model)):
+        nlp = spacy.load(model)
+    else:
+        raise NccpError(f"{model} is neither a pipeline's folder nor an installed pipeline")
+    parser = next((pipe for _, pipe in nlp.pipeline if isinstance(pipe, ConstituencyParser)), None)
+    if parser is None:
+        raise NccpError(f"The pipeline {model} has no nccp component")
+    if discontinuous:
+        parser.discontinuous = True
+    return nlp, parser

@@ -1,0 +1,31 @@
+"""LaTeX, for the `forest` package."""
+
+from ..tree import Tree
+from .layout import printable
+
+_ESCAPES = str.maketrans(
+    {char: f"\\{char}" for char in "#$%&_{}"}
+    | {"\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\textasciitilde{}"}
+    | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}"}
+)
+
+
+def to_latex(tree: Tree) -> str:
+    """forest cannot cross branches, so the words of a discontinuous tree carry their positions."""
+    numbered = tree.is_discontinuous
+    parts, stack = [], [tree.size - 1]
+    while stack:
+        index = stack.pop()
+        if index < 0:
+            parts.append("]")
+            continue
+        parts.append(f" [{{{_escape(tree.labels[index])}}}")
+        if index < len(tree.words):
+            position = f"\\textsubscript{{{index + 1}}}" * numbered
+            parts.append(f" [{{{_escape(tree.words[index])}{position}}}, tier=word]")
+        stack += [-1, *tree.children[index][::-1]]
+    return f"\\begin{{forest}}\n{''.join(parts)[1:]}\n\\end{{forest}}\n"
+
+
+def _escape(text: str) -> str:
+    return printable(text).translate(_ESCAPES)

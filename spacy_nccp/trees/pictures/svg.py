@@ -1,0 +1,78 @@
+"""SVG. A branch is as thick as its head weight."""
+
+import unicodedata
+from collections.abc import Container, Iterator
+from html import escape
+
+from ..tree import Tree
+from .layout import Layout, cells, lay_out, printable
+
+ROW, MARGIN, GAP, PLY_MARGIN = 44, 12, 16, 44
+_INK, _LINE, _PHRASE, _TAG, _MARKED = "#1c2330", "#8793a5", "#1d4ed8", "#5b6778", "#d0202f"
+
+
+def _measure(text: str) -> int:
+    """Pixels at 14px, on the wide side, since the reader's fonts are unknown."""
+    wide = sum(char in "mwMW@%…—" or unicodedata.category(char) in ("Lu", "So") for char in text)
+    return 8 * cells(text) + 3 * wide
+
+
+def to_svg(*trees: Tree, plies: bool = False, marked: Container[int] = (), note: str = "") -> str:
+    """Draw trees one below another.
+
+    plies (bool): Put each phrase in the band of the ply that built it.
+    marked (Container[int]): The indices of the phrases to draw in red.
+    note (str): A last line of text.
+    """
+    parts, width, top = [], _measure(note), MARGIN
+    left = MARGIN + PLY_MARGIN * plies
+    for tree in trees:
+        layout = lay_out(tree, _measure, GAP, by_ply=plies)
+        top += max(layout.rows) * ROW + MARGIN
+        parts += [f'<g transform="translate({left} {top})">', *_bands(layout), *_shapes(tree, layout, marked), "</g>"]
+        width, top = max(width, layout.width), top + ROW + MARGIN
+    if note:
+        parts.append(_text(left + _measure(note) // 2, top, note, f'fill="{_TAG}"'))
+        top += MARGIN
+    width += left + MARGIN
+    return (
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{top}" viewBox="0 0 {width} {top}" '
+        f'font-family="Helvetica, Arial, sans-serif" font-size="14" text-anchor="middle" fill="{_INK}">\n'
+        '<rect width="100%" height="100%" fill="#fff"/>\n' + "\n".join(parts) + "\n</svg>\n"
+    )
+
+
+def _text(x: int, y: int, text: str, attributes: str = "") -> str:
+    return f'<text x="{x}" y="{y}" {attributes}>{escape(printable(text))}</text>'
+
+
+def _bands(layout: Layout) -> Iterator[str]:
+    for row, ply in layout.plies.items():
+        y = -row * ROW - 16
+        if ply % 2:
+            yield f'<rect x="{-PLY_MARGIN}" y="{y}" width="{layout.width + PLY_MARGIN}" height="{ROW}" fill="#eef2f8"/>'
+        if layout.plies.get(row + 1) != ply:
+            yield _text(-PLY_MARGIN // 2, y + 16, f"ply {ply}", f'font-size="11" fill="{_TAG}"')
+
+
+def _shapes(tree: Tree, layout: Layout, marked: Container[int]) -> Iterator[str]:
+    x, y = layout.centres, [-row * ROW for row in layout.rows]
+    texts = []
+    for index, node in enumerate(tree.nodes, len(tree.words)):
+        bar = y[index] + 11
+        below = [x[child] for child in node.children]
+        line, ink = (_MARKED, _MARKED) if index in marked else (_LINE, _PHRASE)
+        yield f'<path d="M{x[index]} {bar - 7}V{bar}M{min(below)} {bar}H{max(below)}" stroke="{line}" fill="none"/>'
+        for rank, child in enumerate(node.children):
+            weighted = node.weights and len(node.children) > 1
+            thickness = 0.5 + 4 * node.weights[rank] if weighted else 1
+            yield f'<path d="M{x[child]} {bar}V{y[child] - 14}" stroke="{line}" stroke-width="{thickness:.1f}"/>'
+            remark = f"{node.weights[rank]:.0%}" if weighted else node.edges[rank] if node.edges else ""
+            if remark:
+                texts.append(_text(x[child] + 4, bar + 12, remark, f'font-size="9" text-anchor="start" fill="{_TAG}"'))
+        halo = 'stroke="#fff" stroke-width="3" paint-order="stroke"'
+        texts.append(_text(x[index], y[index], node.label, f'font-weight="bold" fill="{ink}" {halo}'))
+    yield from texts
+    for i, (word, tag) in enumerate(zip(tree.words, tree.tags, strict=True)):
+        yield _text(x[i], 0, tag, f'font-size="12" fill="{_TAG}"')
+        yield _text(x[i], 20, word)

@@ -1,0 +1,29 @@
+"""Box-drawing text for a terminal."""
+
+from ..tree import Tree
+from .layout import cells, lay_out, printable
+
+# By whether the line goes left, right, up and down from the cell.
+_JOINTS = {"0011": "│", "0101": "┌", "1001": "┐", "1101": "┬", "1110": "┴", "1111": "┼", "0111": "├", "1011": "┤"}
+
+
+def to_text(tree: Tree) -> str:
+    layout = lay_out(tree, lambda text: cells(printable(text)), 2)
+    x, height = layout.centres, 2 * max(layout.rows)
+    y = [height - 2 * row for row in layout.rows]
+    grid = [[" "] * layout.width for _ in range(height + 2)]
+    for index, children in enumerate(tree.children):
+        below = {x[child] for child in children}
+        first, last = min(below, default=0), max(below, default=-1)
+        for column in range(first, last + 1):
+            ways = (column > first, column < last, column == x[index], column in below)
+            grid[y[index] + 1][column] = _JOINTS.get("".join(str(int(way)) for way in ways), "─")
+    for child, parent in enumerate(tree.parents[:-1]):
+        for line in range(y[parent] + 2, y[child]):
+            grid[line][x[child]] = "│"  # where it crosses a bar, it runs in front
+    for index, text in [*enumerate(tree.labels), *enumerate(tree.words, tree.size)]:
+        text = printable(text)
+        line, centre = (y[index], x[index]) if index < tree.size else (height + 1, x[index - tree.size])
+        start = max(0, centre - cells(text) // 2)
+        grid[line][start : start + max(1, cells(text))] = [text + " " * (not cells(text)), *[""] * (cells(text) - 1)]
+    return "".join("".join(line).rstrip() + "\n" for line in grid)

@@ -1,0 +1,135 @@
+"""A tree as Tregex sees it, and the nodes that each relation reaches."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property, partial
+
+from ..tree import ROOT, Tree
+
+
+class Nodes:
+    """The tree's words (as tags) and phrases keep their numbers. Word forms follow, and ROOT if there is none."""
+
+    def __init__(self, tree: Tree) -> None:
+        n, size = len(tree.words), tree.size
+        self.tree = tree
+        self.labels = [*tree.labels, *tree.words]
+        self.children = [*((size + i,) for i in range(n)), *tree.children[n:], *[()] * n]
+        self.top = size - 1
+        if tree.labels[-1] != ROOT:
+            self.top = len(self.labels)
+            self.labels.append(ROOT)
+            self.children.append((size - 1,))
+
+    @cached_property
+    def parents(self) -> list[int]:
+        tree = self.tree
+        parents = [*tree.parents, *range(len(tree.words)), -1][: len(self.labels)]
+        if self.top >= tree.size:
+            parents[tree.size - 1] = self.top
+        return parents
+
+    def in_tree(self, node: int) -> int:
+        """A word form stands for its word, and the added ROOT for the root."""
+        return self.tree.size - 1 if node == self.top else node - self.tree.size * (node >= self.tree.size)
+
+    def extent(self, node: int) -> tuple[int, int]:
+        ranges = self.tree.ranges[self.in_tree(node)]
+        return ranges[0][0], ranges[-1][1]
+
+    def below(self, node: int) -> Iterator[int]:
+        """In pre-order."""
+        stack = list(self.children[node][::-1])
+        while stack:
+            node = stack.pop()
+            yield node
+            stack += self.children[node][::-1]
+
+
+Relation = Callable[[Nodes, int], Iterable[int]]
+
+
+def _children(nodes: Nodes, node: int) -> Sequence[int]:
+    return nodes.children[node]
+
+
+def _parent(nodes: Nodes, node: int) -> Sequence[int]:
+    return () if node == nodes.top else (nodes.parents[node],)
+
+
+def _nth_child(rank: int, nodes: Nodes, node: int) -> Sequence[int]:
+    """Ranks count from 1, or back from -1."""
+    return nodes.children[node][rank - 1 : rank] if rank > 0 else nodes.children[node][rank : rank + 1 or None]
+
+
+def _only_child(nodes: Nodes, node: int) -> Sequence[int]:
+    return nodes.children[node] if len(nodes.children[node]) == 1 else ()
+
+
+def _head(nodes: Nodes, node: int) -> Sequence[int]:
+    return nodes.children[node] if len(nodes.children[node]) < 2 else (nodes.tree.heads[node],)
+
+
+def _upward(down: Relation, nodes: Nodes, node: int) -> Sequence[int]:
+    return [parent for parent in _parent(nodes, node) if node in down(nodes, parent)]
+
+
+def repeated(step: Relation, nodes: Nodes, node: int, through: Callable[[int], bool] | None = None) -> Iterator[int]:
+    """What one or more steps reach, going on only from the nodes that `through` allows."""
+    stack = list(step(nodes, node))
+    while stack:
+        node = stack.pop()
+        yield node
+        if through is None or through(node):
+            stack += step(nodes, node)
+
+
+def _sisters(direction: int, limit: int | None, nodes: Nodes, node: int) -> Sequence[int]:
+    """The sisters on one side, nearest first."""
+    row = nodes.children[nodes.parents[node]][::direction] if node != nodes.top else (node,)
+    return row[row.index(node) + 1 :][:limit]
+
+
+def _in_order(direction: int, adjacent: bool, nodes: Nodes, node: int) -> Iterator[int]:
+    """The nodes whose words all come after this one's, or all before."""
+    start, end = nodes.extent(node)
+    for other in nodes.below(nodes.top):
+        distance = nodes.extent(other)[0] - end if direction > 0 else start - nodes.extent(other)[1]
+        if distance == 0 or (distance > 0 and not adjacent):
+            yield other
+
+
+RELATIONS: dict[str, Relation] = {
+    "<": _children,
+    ">": _parent,
+    "<<": Nodes.below,
+    ">>": partial(repeated, _parent),
+    "==": lambda nodes, node: (node,),
+    "<=": lambda nodes, node: (node, *nodes.children[node]),
+    ".": partial(_in_order, 1, True),
+    "..": partial(_in_order, 1, False),
+    ",": partial(_in_order, -1, True),
+    ",,": partial(_in_order, -1, False),
+}
+for _mark, _down in (
+    (",", partial(_nth_child, 1)),
+    ("-", partial(_nth_child, -1)),
+    ("`", partial(_nth_child, -1)),
+    (":", _only_child),
+    ("#", _head),
+):
+    RELATIONS |= {f"<{_mark}": _down, f"<<{_mark}": partial(repeated, _down)}
+    RELATIONS |= {f">{_mark}": partial(_upward, _down), f">>{_mark}": partial(repeated, partial(_upward, _down))}
+for _mark, _direction in (("+", 1), (".", 1), ("-", -1), (",", -1)):
+    RELATIONS |= {f"${_mark}": partial(_sisters, _direction, 1), f"${_mark * 2}": partial(_sisters, _direction, None)}
+RELATIONS["$"] = RELATIONS["$$"] = lambda nodes, node: (*_sisters(1, None, nodes, node), *_sisters(-1, None, nodes, node))
+
+RANKED = r"[<>]-?[1-9][0-9]{0,8}"
+SYMBOL = "|".join([RANKED, *map(re.escape, sorted(RELATIONS, key=len, reverse=True))])
+
+
+def relation_of(symbol: str) -> Relation:
+    if symbol in RELATIONS:
+        return RELATIONS[symbol]
+    down = partial(_nth_child, int(symbol[1:]))
+    return down if symbol[0] == "<" else partial(_upward, down)

@@ -1,0 +1,178 @@
+"""One suite for every system, without a network."""
+
+from collections import Counter
+from random import Random
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from samples import CROSSING, read, tree, trees
+
+from spacy_nccp import NccpError, read_trees
+from spacy_nccp.plies import CB, CM, DB, DM
+from spacy_nccp.plies.affinity import partition
+from spacy_nccp.plies.constraints import Constraints, Request, Required
+from spacy_nccp.plies.derivation import Derivation
+from spacy_nccp.plies.gold import make_gold
+from spacy_nccp.plies.ply import Ply, starts_of
+from spacy_nccp.plies.schemes import Schemes
+from spacy_nccp.plies.skeleton import Skeleton
+from spacy_nccp.treebanks.preparing import prepare
+
+AUGMENTED = {"balance": 0.5, "empty_rate": 0.4}
+SYSTEMS = [
+    *(system(**options) for system in (CM, DB, DM) for options in ({}, AUGMENTED)),
+    CB(right_chance=0.5),
+    CB(right_chance=0.5, **AUGMENTED),
+    DM(medoid="leftmost"),
+    DM(medoid="rightmost"),
+]
+
+
+class GoldScores:
+    """One ply's targets as logits. The gold medoid is the heaviest child."""
+
+    def __init__(self, targets, regrouping):
+        self.targets, self.groups = targets, regrouping.group_of
+
+    def signal(self, name):
+        return np.where(self.targets[name] == 1, 5, -5).astype(np.float32)
+
+    def affinity(self, left, right):
+        return np.where(self.groups[left] == self.groups[right], 5, -5).astype(np.float32)
+
+    def headedness(self, positions):
+        # A member may stand for its group if it keeps the groups in their gold order.
+        places, place = np.zeros(len(self.groups), dtype=np.float32), -1
+        for group in range(self.groups.max() + 1):
+            members = np.flatnonzero(self.groups == group)
+            place = members[members > place][0]
+            places[place] = 1
+        return places[positions]
+
+
+class RandomScores:
+    def __init__(self, n, rng, bias):
+        self.n, self.draw = n, lambda size: (rng.normal(size=size) * (abs(bias) < 9) + bias).astype(np.float32)
+
+    def signal(self, name):
+        return self.draw(self.n)
+
+    def affinity(self, left, right):
+        return self.draw(len(left))
+
+    def headedness(self, positions):
+        return self.draw(len(positions))
+
+
+def decode(system, lengths, scores_of, required=()):
+    constraints = Constraints(lengths, [Request(0, True, required)] + [Request(0, True)] * (len(lengths) - 1))
+    ply, derivation = Ply.of_words(lengths), Derivation(lengths)
+    while len(ply):
+        regrouping = system.regroup(constraints.segments(ply), scores_of(ply))
+        constraints.record(ply, regrouping)
+        derivation.record(ply, regrouping, np.repeat(1 / regrouping.arities, regrouping.arities))
+        ply, _ = ply.after(regrouping)
+        assert ply.height <= lengths.max() ** 2
+    return derivation
+
+
+def round_trip(system, originals, rng):
+    schemes = Schemes.collect(("test", one) for one in originals)
+    gold = make_gold(originals, [0] * len(originals), schemes, system, rng)
+    starts = starts_of(np.array([len(regrouping.members) for regrouping in gold.regroupings], dtype=int))
+
+    def scores_of(ply):
+        targets = {name: values[starts[ply.height] :][: len(ply)] for name, values in gold.targets.items()}
+        return GoldScores(targets, gold.regroupings[ply.height])
+
+    derivation = decode(system, np.array([len(one.words) for one in originals]), scores_of)
+    return derivation.trees([one.words for one in originals], gold.tags, gold.labels, np.ones(len(gold.labels)), schemes)
+
+
+@pytest.mark.parametrize("system", SYSTEMS, ids=str)
+@given(data=st.data())
+def test_gold_targets_decode_to_the_tree(system, data):
+    originals = data.draw(st.lists(trees(crossing=system.crosses), min_size=1, max_size=3))
+    decoded = round_trip(system, originals, data.draw(st.randoms(use_true_random=True)))
+    assert list(map(str, decoded)) == list(map(str, originals))
+    assert [sum(node.weights) for node in decoded[0].nodes] == pytest.approx([1] * len(decoded[0].nodes))
+
+
+@pytest.mark.parametrize("system", [DB(), DM()], ids=str)
+@pytest.mark.parametrize(("corpus", "part"), [("alpino", "dev"), ("pcc", ""), ("masc", "dev")])
+def test_real_treebanks_decode(system, corpus, part, shared):
+    originals = list(prepare(read_trees(shared(corpus) / part), Counter(), traces="discontinuous"))[:700]
+    assert list(map(str, round_trip(system, originals, Random(0)))) == list(map(str, originals))
+
+
+@pytest.mark.parametrize("system", [CB(), CM(), DB(), DM(), DM(medoid="random")], ids=str)
+@given(
+    shape=trees(),
+    others=st.lists(st.integers(1, 12), max_size=2),
+    bias=st.sampled_from([-9, -1, 0, 1, 9]),
+    constrained=st.booleans(),
+    seed=st.integers(0, 999),
+)
+def test_any_scores_end_in_one_tree_with_the_required_spans(system, shape, others, bias, constrained, seed):
+    rng, lengths = np.random.default_rng(seed), np.array([len(shape.words), *others])
+    required = [Required(*extent) for extent in {p.ranges[0] for p in shape.find()[::2]}] if constrained else []
+    derivation = decode(system, lengths, lambda ply: RandomScores(len(ply), rng, bias), required)
+    ones = np.ones(len(derivation.owners()), dtype=int)
+    schemes = Schemes.collect([("test", tree("(X (w w))"))])
+    found = derivation.trees([["w"] * n for n in lengths], 0 * ones, ones, ones, schemes)
+    assert [one.root.ranges for one in found] == [((0, n),) for n in lengths]
+    assert all(sorted(one.preorder()) == list(range(one.size)) for one in found)
+    assert {(span[:2],) for span in required} <= set(found[0].ranges)
+    assert system.crosses or not any(one.is_discontinuous for one in found)
+
+
+FLAT = "(X (w a) (w b) (w c) (w d) (w e))"
+
+
+@pytest.mark.parametrize(("chance", "first_pair"), [(0, (0, 1)), (1, (3, 4))])
+def test_cb_binarises_from_either_side(chance, first_pair):
+    groups = CB(right_chance=chance).oracle(Skeleton.of(tree(FLAT)), Random(0))[0].groups
+    assert [group for group in groups if len(group) > 1] == [first_pair]
+
+
+def test_a_phrase_waits_for_all_its_children():
+    first, second = CM().oracle(Skeleton.of(tree("(S (w a) (w b) (X (w c) (w d)))")), Random(0))
+    assert (first.groups, second.groups) == ([(0,), (1,), (2, 3)], [(0, 1, 2)])
+
+
+@pytest.mark.parametrize("system", [CB(right_chance=0.5), DB(), CM(empty_rate=0.5), DM(empty_rate=0.5)], ids=str)
+def test_each_visit_is_drawn_afresh(system):
+    flat, rng = [tree(FLAT)], Random(0)
+    visits = [make_gold(flat, [0], Schemes.collect([("test", flat[0])]), system, rng) for _ in range(20)]
+    assert len({tuple(gold.regroupings[0].sizes) for gold in visits}) > 1
+
+
+def test_balancing_lets_low_children_join_at_once():
+    skeleton = Skeleton.of(tree("(S (w a) (w b) (X (w c) (w d)))"))
+    skeleton.balance(crossing=False)
+    assert [step.groups for step in CM().oracle(skeleton, Random(0))] == [[(0, 1), (2, 3)], [(0, 1)]]
+
+
+def test_shuffle_moves_words_only_among_siblings():
+    skeleton = Skeleton.of(tree("(S (w a) (X (w b) (w c)) (w d))"))
+    orders = {tuple(DB().shuffled_words(skeleton, Random(seed))) for seed in range(40)}
+    assert orders == {(0, 1, 2, 3), (0, 2, 1, 3), (3, 1, 2, 0), (3, 2, 1, 0)}
+
+
+@pytest.mark.parametrize(
+    ("affinity", "leaders"),
+    [
+        ([[-1, 2, -2], [2, -1, -2], [-2, -2, -1]], [0, 0, 2]),
+        ([[0, 2, 0.1], [2, 0, -2], [-2, -2, 0]], [0, 0, 2]),  # needs a higher threshold
+        ([[0, -3, 2], [-3, 0, -3], [-0.5, -1, 0]], [0, 1, 0]),  # needs a lower one
+    ],
+)
+def test_threshold_search(affinity, leaders):
+    assert partition(np.array(affinity)).tolist() == leaders
+
+
+def test_continuous_systems_refuse_crossing_trees():
+    with pytest.raises(NccpError, match="CM cannot learn crossing phrases"):
+        round_trip(CM(), read(CROSSING), Random(0))

@@ -1,0 +1,66 @@
+import pytest
+from samples import CROSSING, read, tree, written
+
+from spacy_nccp import TreebankError
+
+OWLS = "(S (NP (NNS Owls)) (VP (VBP hunt)))"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"( {OWLS} )",
+        f"({OWLS})",
+        f"(TOP {OWLS})",
+        f"(ROOT (TOP {OWLS}))",
+        "\ufeff\r\n(S\r\n\t(NP (NNS\r\n Owls ) )\r\n\r\n  (VP (VBP hunt)))\r\n",
+        OWLS.replace(" ", "\xa0"),
+        f"*x* Copyright (C) *x*\n<S ID=1>\n{OWLS}\n</S>",
+    ],
+)
+def test_layouts_and_wrappers_give_the_same_tree(text):
+    assert tree(text) == tree(OWLS)
+
+
+def test_a_wrapper_stays_where_it_is_the_only_root():
+    assert str(tree("( (S (NN a)) (FRAG (NN b)) )")) == "(ROOT (S (NN a)) (FRAG (NN b)))"
+    assert str(tree("(TOP (PU 。))")) == str(tree("(PU 。)")) == "(ROOT (PU 。))"
+
+
+def test_a_trailing_id_names_the_tree():
+    named = tree("( (IP (N 雨)) (ID 7_notes;JP))")
+    assert (named.name, named.words) == ("7_notes;JP", ("雨",))
+
+
+def test_words_keep_inner_no_break_spaces_and_equals_signs():
+    assert tree("(NP (CD 2\xa01/2) (SYM 1=1))").words == ("2\xa01/2", "1=1")
+    assert read("(NP (SYM 0=x))", "brackets")[0].words == ("0=x",)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (f"{OWLS}\n(S (NP (NN a))\n{OWLS}", "line 2: the tree that starts here lacks 1 closing bracket"),
+        (f"{OWLS}\n\n(S (SYM :\\)))", "line 3: one closing bracket too many"),
+        (f"{OWLS}\n(S (NP (NN guest(s))))", r"line 2: tree 2: .* follows the word in \(NN guest"),
+        ("(S (NN a) b)", "the word 'b' under S has no tag"),
+        ("(S (NP ) (NN a))", r"\(NP\) has nothing in it"),
+        ("Owls hunt", "line 1: 'Owls' is outside any tree"),
+        ("(S (N 0=a) (N 0=b))", "not numbered 0 to 1"),
+        ("(N é)".encode("latin-1"), "the text is not utf-8"),
+    ],
+)
+def test_malformed_trees_give_file_line_and_cause(text, message):
+    with pytest.raises(TreebankError, match=f"^sample, .*{message}"):
+        read(text)
+
+
+def test_malformed_trees_can_be_skipped():
+    errors = []
+    assert read(f"(S (NN a b))\n{OWLS}", on_malformed=errors.append) == [tree(OWLS)]
+    assert len(errors) == 1
+
+
+def test_crossing_trees_are_never_reordered():
+    with pytest.raises(TreebankError, match="crossing phrases"):
+        written(read(CROSSING), "brackets")
