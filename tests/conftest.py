@@ -48,7 +48,9 @@ def tiny_bert(tmp_path_factory):
     folder = tmp_path_factory.mktemp("tiny-bert")
     backend = tokenizers.BertWordPieceTokenizer({piece: i for i, piece in enumerate(pieces)})
     backend.save(str(folder / "tokenizer.json"))
-    transformers.BertTokenizerFast(tokenizer_file=str(folder / "tokenizer.json")).save_pretrained(folder)
+    transformers.BertTokenizerFast(tokenizer_file=str(folder / "tokenizer.json"), model_max_length=512).save_pretrained(
+        folder
+    )
     torch.manual_seed(0)
     sizes = {"hidden_size": 32, "num_hidden_layers": 2, "num_attention_heads": 2, "intermediate_size": 64}
     config = transformers.BertConfig(vocab_size=len(pieces), initializer_range=0.1, **sizes)

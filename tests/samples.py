@@ -19,6 +19,7 @@ CROSSING = """
 (SBARQ (SQ (VP (WHNP (WP 0=What)) (VB 3=say)) (VBD 1=did) (NP (PRP 2=she))) (. 4=?))
 (S (NP (NP (DT 0=A) (NN 1=man)) (SBAR (WP 3=who) (VP (VBD 4=sang)))) (VP (VBD 2=came)))
 """
+ONE_WORD = st.just("w")
 
 
 def read(text, format="discbracket", **options):
@@ -36,7 +37,7 @@ def written(trees, format):
 
 
 @st.composite
-def trees(draw, crossing=False, words=st.just("w"), max_words=14):
+def trees(draw, crossing=False, words=ONE_WORD, max_words=14):
     """Random trees with unary chains, wide phrases and, if asked, gaps."""
     rng = draw(st.randoms(use_true_random=True))
     ply = [Draft(rng.choice("xyz"), draw(words), i) for i in range(draw(st.integers(1, max_words)))]

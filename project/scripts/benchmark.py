@@ -1,5 +1,6 @@
 """Times the parser through its public interfaces, beside benepar. Run it on an idle machine."""
 
+import re
 import resource
 import statistics
 import sys
@@ -21,8 +22,12 @@ from spacy_nccp.attributes.building import doc_from_trees, doc_from_words
 from spacy_nccp.corpora.loading import load_pipeline
 from spacy_nccp.treebanks.preparing import prepare
 
-SINGLE = "The committee , which met twice last week , has not yet decided who will lead the new inquiry .".split()
-CLAUSES = "S|SINV|SQ [> ROOT <, (VP <# VB) | <# MD|VBZ|VBP|VBD | < (VP [<# MD|VBP|VBZ|VBD | < CC < (VP <# MD|VBP|VBZ|VBD)])]"
+SINGLE = re.findall(
+    r"\w+|\S", "The committee, which met twice last week, has not yet said who will lead the new inquiry."
+)
+CLAUSES = (
+    "S|SINV|SQ [> ROOT <, (VP <# VB) | <# MD|VBZ|VBP|VBD | < (VP [<# MD|VBP|VBZ|VBD | < CC < (VP <# MD|VBP|VBZ|VBD)])]"
+)
 BENEPAR_STEP = 4  # it is timed on every fourth sentence
 
 
@@ -32,7 +37,9 @@ def seconds(job: Callable[[], object]) -> float:
     return time.perf_counter() - start
 
 
-def rate(model: Path | None, inputs: Callable[[Language], Iterable[Doc | str]], *, discontinuous: bool = False) -> float:
+def rate(
+    model: Path | None, inputs: Callable[[Language], Iterable[Doc | str]], *, discontinuous: bool = False
+) -> float:
     """Sentences a second, from making the Docs to printing the trees. The word cache starts empty each time."""
     rates = []
     for _ in range(3):
@@ -69,13 +76,17 @@ def main(
     spacy.blank("en")
     figures = {"load and first sentence, s": seconds(lambda: load_pipeline(model, discontinuous=False)[0]("Ready."))}
     figures["nlp.pipe on tokens, sentences/s"] = ours = rate(model, tokenised)
-    figures["peak memory, MB"] = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+    figures["peak memory, MB"] = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (
+        1e6 if sys.platform == "darwin" else 1e3
+    )
     nlp, parser = load_pipeline(model, discontinuous=False)
     if any(scheme.discontinuous for scheme in parser.schemes):
         figures["nlp.pipe discontinuous, sentences/s"] = rate(model, tokenised, discontinuous=True)
     found = sum(len(doc._.parse) for doc in nlp.pipe(paragraphs))
     figures["nlp.pipe on text, gold sentences/s"] = rate(model, lambda _: paragraphs) * len(sentences) / found
-    figures["one sentence, ms"] = 1000 * statistics.median(seconds(lambda: str(nlp(" ".join(SINGLE))._.parse)) for _ in range(50))
+    figures["one sentence, ms"] = 1000 * statistics.median(
+        seconds(lambda: str(nlp(" ".join(SINGLE))._.parse)) for _ in range(50)
+    )
 
     training = list(prepare(read_trees(train), Counter(), continuous=True))
     peer = benepar_peer.time_parsing(python, training[::10], sentences[::BENEPAR_STEP], SINGLE)

@@ -29,7 +29,11 @@ def ensure_environment(folder: Path) -> Path:
 def time_parsing(python: Path, trees: Sequence[Tree], sentences: Sequence[Sequence[str]], single: Sequence[str]) -> Any:
     job = json.dumps({"trees": [str(tree) for tree in trees], "sentences": sentences, "single": single})
     script = Path(__file__).with_name("benepar_speed.py")
-    return json.loads(subprocess.run([python, "-W", "ignore", script], input=job, text=True, stdout=subprocess.PIPE, check=True).stdout)
+    return json.loads(
+        subprocess.run(
+            [python, "-W", "ignore", script], input=job, text=True, stdout=subprocess.PIPE, check=True
+        ).stdout
+    )
 
 
 def load_attributes(package: Path) -> Callable[[Doc, Sequence[Tree]], None]:

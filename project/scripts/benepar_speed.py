@@ -25,7 +25,9 @@ def main() -> None:
     trees = [nltk.Tree.fromstring(f"(TOP {tree})") for tree in job["trees"]]
     tags = sorted({"UNK", *(tag for tree in trees for _, tag in tree.pos())})
     settings = nkutil.HParams(**ENCODER, **LAYERS, **HEADS, **TRAINING, encoder_max_len=512, tag_loss_scale=5.0)
-    parser = parse_chart.ChartParser(dict(zip(tags, range(len(tags)), strict=True)), ChartDecoder.build_vocab(trees), None, settings).float()
+    parser = parse_chart.ChartParser(
+        dict(zip(tags, range(len(tags)), strict=True)), ChartDecoder.build_vocab(trees), None, settings
+    ).float()
 
     def seconds(sentences: list[list[str]]) -> float:
         inputs = [benepar.InputSentence(words, guess_space_after(words), escaped_words=words) for words in sentences]

@@ -64,7 +64,9 @@ def parse_string(span: Span) -> str:
 
 def children(span: Span) -> Iterator[Span]:
     found = _constituent(span)
-    return iter([Span(span.doc, *found.placed.extent(i)) for i in _below(found.placed, found.chain[0])] if found else ())
+    return iter(
+        [Span(span.doc, *found.placed.extent(i)) for i in _below(found.placed, found.chain[0])] if found else ()
+    )
 
 
 def constituents(span: Span) -> Iterator[Span]:

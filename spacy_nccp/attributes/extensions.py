@@ -9,8 +9,8 @@ from .lookup import look_up
 from .store import index_of
 from .views import DocTree, Parse
 
-SCHEME_KEY = ("._.", "nccp_scheme", None, None)  # where spaCy keeps doc._.nccp_scheme
-ROOT_LABEL_KEY = ("._.", "nccp_root_label", None, None)
+SCHEME_KEY: Any = ("._.", "nccp_scheme", None, None)  # where spaCy keeps doc._.nccp_scheme
+ROOT_LABEL_KEY: Any = ("._.", "nccp_root_label", None, None)
 
 
 def doc_parse(doc: Doc) -> Parse | None:
@@ -41,7 +41,7 @@ def span_parse(span: Span) -> Phrase | None:
 
 def span_head_weights(span: Span) -> tuple[float, ...] | None:
     phrase = span_parse(span)
-    return phrase and phrase.head_weights
+    return phrase.head_weights if phrase else None
 
 
 _ATTRIBUTES: list[tuple[Any, str, dict[str, Any]]] = [

@@ -40,7 +40,7 @@ def set_sentence_starts(doc: Doc, starts: list[int]) -> None:
     """Mark these tokens and no others, in one pass. Space before the first word goes with its sentence."""
     marks = np.full(len(doc), -1, dtype=np.int64)
     marks[:1] = marks[starts[1:]] = 1
-    doc.from_array([SENT_START], marks.view(np.uint64))
+    doc.from_array([SENT_START], marks.view(np.uint64))  # type: ignore[arg-type]
 
 
 def _find_starts(doc: Doc, texts: list[str]) -> Iterator[int]:

@@ -25,7 +25,7 @@ _MARK = "nccp_parsed"  # tells a parsed Doc with no words from one that is not p
 
 def store_trees(doc: Doc, trees: Iterable[tuple[list[int], Tree]]) -> None:
     """Replace the Doc's parse. Each tree comes with the token indices of its words."""
-    data = doc.user_data
+    data: dict[Any, Any] = doc.user_data
     for key in [key for key in data if _kind(key) in (_TREE, _MARK)]:
         del data[key]
     data["._.", _MARK, 0, None] = True
@@ -80,7 +80,7 @@ class DocIndex:
         self.n_tokens = len(doc)
         words = [(token.i, token.idx, text) for token in doc if not (text := token.text).isspace()]
         tokens, offsets, texts = (list(column) for column in zip(*words, strict=True)) if words else ([], [], [])
-        stored: dict[int, list[dict[str, Any]]] = {}
+        stored: dict[Any, list[dict[str, Any]]] = {}
         for key, plain in doc.user_data.items():
             if _kind(key) == _TREE:
                 stored.setdefault(key[2], []).append(tree_fields(plain))

@@ -22,7 +22,9 @@ def convert(
     attach_punctuation: Annotated[
         bool, typer.Option("--attach-punctuation", help="Move punctuation from the root into the phrases.")
     ] = False,
-    continuous: Annotated[bool, typer.Option("--continuous", help="Project crossing trees to continuous ones.")] = False,
+    continuous: Annotated[
+        bool, typer.Option("--continuous", help="Project crossing trees to continuous ones.")
+    ] = False,
     binarise: Annotated[Literal["left", "right", "head"] | None, typer.Option(help="At most two children.")] = None,
     encoding: Encoding = "utf-8",
     skip_malformed: SkipMalformed = False,
@@ -40,4 +42,6 @@ def convert(
         continuous=continuous,
     )
     default = "discbracket" if traces == "discontinuous" and not continuous else "brackets"
-    write_trees((binarised(t, binarise) if binarise else t for t in trees), target, to or format_of_suffix(target) or default)
+    write_trees(
+        (binarised(t, binarise) if binarise else t for t in trees), target, to or format_of_suffix(target) or default
+    )

@@ -15,7 +15,9 @@ def draw(
     file: Annotated[Path, typer.Argument(help="A treebank file or folder.")],
     output: Output = Path(STANDARD_STREAM),
     gold: Annotated[Path | None, typer.Option(help="Gold trees to show beside these, in HTML.")] = None,
-    plies: Annotated[bool, typer.Option("--plies", help="Show the ply that built each phrase, in SVG or HTML.")] = False,
+    plies: Annotated[
+        bool, typer.Option("--plies", help="Show the ply that built each phrase, in SVG or HTML.")
+    ] = False,
     first: Annotated[int, typer.Option(min=1, help="The number of the first tree to draw.")] = 1,
     limit: Annotated[int | None, typer.Option(min=1, help="How many trees to draw at most.")] = None,
     traces: Traces = "keep",
@@ -32,7 +34,9 @@ def draw(
     trees = read_prepared([file], format, encoding, traces=traces)
     parts: Iterable[str]
     if gold:
-        parts = to_html(islice(paired(read_prepared([gold], format, encoding, traces=traces), trees), *chosen), plies=plies)
+        parts = to_html(
+            islice(paired(read_prepared([gold], format, encoding, traces=traces), trees), *chosen), plies=plies
+        )
     elif suffix == ".html":
         parts = to_html(islice(trees, *chosen), plies=plies)
     elif suffix == ".svg":

@@ -23,7 +23,9 @@ def parse(
     ] = None,
     model: Model = None,
     discontinuous: Discontinuous = False,
-    tokenized: Annotated[bool, typer.Option("--tokenized", help="One sentence a line, tokens split by spaces.")] = False,
+    tokenized: Annotated[
+        bool, typer.Option("--tokenized", help="One sentence a line, tokens split by spaces.")
+    ] = False,
     lines: Annotated[bool, typer.Option("--lines", help="One sentence a line, not yet tokenised.")] = False,
     to: To = None,
     output: Output = Path(STANDARD_STREAM),

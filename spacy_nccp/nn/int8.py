@@ -20,8 +20,8 @@ from .tensors import as_array
 # ONNX Runtime reports to Microsoft unless this is set before it is imported.
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
-import onnxruntime  # noqa: E402
-from onnx import TensorProto, helper, numpy_helper  # noqa: E402
+import onnxruntime
+from onnx import TensorProto, helper, numpy_helper
 
 PIECES_PER_RUN = 256  # keeps a run's activations in the cache
 _CONTRIB = "com.microsoft"

@@ -84,7 +84,7 @@ def _prune(encoder: Encoder, inner_width: int, sample: Sequence[Sequence[str]]) 
     """Keep the feed-forward units that add most, and refit their outputs to stand in for the others."""
     batches = [encoder.piecer(sample[i : i + 32]) for i in range(0, len(sample), 32)]
     states = [encoder.embed(pieces) for pieces in batches]
-    pruned = {}
+    pruned: Weights = {}
     for i, layer in enumerate(encoder.layers):
         inputs = [layer.attend(x, *padding_grid(p.lengths, x)) for x, p in zip(states, batches, strict=True)]
         states = [layer.feed_forward(x) for x in inputs]

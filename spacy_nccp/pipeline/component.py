@@ -25,7 +25,7 @@ from ..plies.constraints import Request
 from ..plies.gold import make_gold
 from ..plies.schemes import Schemes
 from ..trees import Tree
-from .encoders import Text, shim_of
+from .encoders import ENCODER_NAME, Text, shim_of
 from .examples import gold_sentences
 from .model import Batch, Gradients, Output
 from .requests import choose_scheme, place_required, required_spans
@@ -110,7 +110,9 @@ class ConstituencyParser(TrainablePipe):
     def predict(self, docs: Iterable[Doc]) -> Predictions:
         """RETURNS: Each Doc's sentences with their trees. The Docs are not changed."""
         if not shim_of(self.model).trained:
-            raise NccpError(f"The component {self.name!r} is not trained. Run `spacy train`, or load a trained pipeline")
+            raise NccpError(
+                f"The component {self.name!r} is not trained. Run `spacy train`, or load a trained pipeline"
+            )
         docs = list(docs)
         by_doc, requests = [], []
         for doc in docs:
@@ -173,7 +175,9 @@ class ConstituencyParser(TrainablePipe):
 
     def get_loss(self, examples: Iterable[Example], scores: Output) -> tuple[float, Gradients]:
         """RETURNS: The loss a word, and its gradient for each kind of logits."""
-        scored = {name: one._replace(logits=one.logits.detach().requires_grad_()) for name, one in scores.scored.items()}
+        scored = {
+            name: one._replace(logits=one.logits.detach().requires_grad_()) for name, one in scores.scored.items()
+        }
         loss = weighted_loss(scored, self.loss_weights, self.loss)
         gradients = torch.autograd.grad(loss, [one.logits for one in scored.values()])
         return loss.item(), dict(zip(scored, gradients, strict=True))
@@ -194,7 +198,9 @@ class ConstituencyParser(TrainablePipe):
 
     def shrink(self) -> None:
         """Round our own encoder's weights to the integers of the int8 path, and from now on save only those."""
-        for shim in self.model.layers[0].shims:
+        encoder = self.model.layers[0]
+        if encoder.name == ENCODER_NAME:
+            shim = shim_of(encoder)
             shim.compact = True
             shim.from_bytes(shim.to_bytes())
 
@@ -217,7 +223,11 @@ class ConstituencyParser(TrainablePipe):
 
     def __reduce__(self) -> tuple[Any, ...]:
         # Runs `__init__` again, so that a worker process has the attributes too.
-        return type(self), (self.vocab, self.model, self.name), {**self.__dict__, "cfg": self.cfg, "scorer": self.scorer}
+        return (
+            type(self),
+            (self.vocab, self.model, self.name),
+            {**self.__dict__, "cfg": self.cfg, "scorer": self.scorer},
+        )
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         for name, value in state.items():

@@ -3,25 +3,23 @@
 import logging
 import random
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from spacy.language import Language
-from spacy.tokens import Doc
 from spacy.training import Example
 from spacy.util import registry
-from spacy.vocab import Vocab
 
+from ..attributes.building import doc_from_trees, doc_from_words
+from ..attributes.extensions import SCHEME_KEY
 from ..errors import NccpError
 from ..treebanks.files import read_trees
 from ..treebanks.preparing import Repairs, Traces, prepare
 from ..trees import Tree
 from ..trees.labels import SEPARATORS
-from ..attributes.building import doc_from_trees, doc_from_words
-from ..attributes.extensions import SCHEME_KEY
 
 Corpus = Callable[[Language], Iterable[Example]]
 
@@ -43,7 +41,9 @@ class TreebankCorpus:
         if self.path is None:
             raise NccpError("The corpus has no path. Give --paths.train and --paths.dev")
         report: Counter[str] = Counter()
-        read = read_trees(self.path, encoding=self.encoding, on_malformed=logger.warning if self.skip_malformed else None)
+        read = read_trees(
+            self.path, encoding=self.encoding, on_malformed=logger.warning if self.skip_malformed else None
+        )
         trees = list(prepare(read, report, **self.steps))
         for event, count in report.items():
             logger.info("%s: %s: %d", self.path, event, count)

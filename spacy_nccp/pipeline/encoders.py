@@ -12,10 +12,10 @@ from spacy.util import registry
 from thinc.api import Model, torch2xp, xp2torch
 from thinc.types import Floats2d
 
+from ..attributes.sentences import Sentence
 from ..errors import NccpError
 from ..nn.encoder import Encoder, Stack
 from ..nn.pretrained import load_pretrained
-from ..attributes.sentences import Sentence
 from .shim import ModuleShim
 
 ENCODER_NAME = "nccp-encoder"
@@ -121,12 +121,12 @@ def _select_words(model: WordEncoder, text: Text, is_train: bool) -> tuple[Float
     return vectors, backprop
 
 
-def check_seen(encoder: WordEncoder, text: Text, vectors: Floats2d) -> None:
+def check_seen(encoder: WordEncoder, text: Text, vectors: Any) -> None:
     """Listeners give zeros, and no error, for words that their upstream component did not see."""
     if not any(node.name.endswith("-listener") for node in encoder.walk()):
         return
     words = [word for sentence in text.sentences for word in sentence.words]
-    for row in (~vectors.any(axis=1)).nonzero()[0].tolist():  # type: ignore[operator,union-attr]
+    for row in (~vectors.any(axis=1)).nonzero()[0].tolist():
         if any(unicodedata.category(char)[0] in "LNP" for char in words[row]):
             raise NccpError(
                 f"The component that nccp listens to gave no vector for {words[row][:40]!r}. It must run before nccp, "

@@ -145,7 +145,9 @@ def _parse_all(model: Model, batch: Batch) -> list[Tree]:
         check_seen(encoder, text, array)
         words, requests = [sentence.words for sentence in text.sentences], [batch.requests[i] for i in chosen]
         with torch.inference_mode():
-            return parse(shim.module, xp2torch(array, device=shim.device), words, requests, shim.fitted.get("calibration"))
+            return parse(
+                shim.module, xp2torch(array, device=shim.device), words, requests, shim.fitted.get("calibration")
+            )
 
     n_threads = available_threads() if shim.device.type == "cpu" else 1
     # Other encoders read whole Docs, and would do so again for every chunk.

@@ -17,7 +17,7 @@ def _log_odds(probabilities: Floats) -> Floats:
 
 
 def calibrated(probabilities: Floats, curve: Curve | None) -> Floats:
-    return np.interp(_log_odds(probabilities), *curve).astype(np.float32) if curve else probabilities
+    return np.interp(_log_odds(probabilities), curve[0], curve[1]).astype(np.float32) if curve else probabilities
 
 
 def fit_curve(probabilities: Floats, right: Bools, n_bins: int = 30) -> Curve:

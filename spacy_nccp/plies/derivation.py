@@ -52,7 +52,8 @@ class Derivation:
         chains = [schemes.chains[label] for label in labels.tolist()]
         tag_names = [schemes.tags[tag] for tag in tags.tolist()]
         confidences = confidence.astype(float).round(6).tolist()
-        children, weights = (np.concatenate(part).tolist() if part else [] for part in (self.children, self.weights))
+        children = np.concatenate(self.children or [[]]).tolist()
+        weights = np.concatenate(self.weights or [[]]).tolist()
         lengths, starts = self.lengths.tolist(), starts_of(self.lengths)
         owners = self.owners().tolist()
         positions = (np.arange(n_words) - np.repeat(starts, self.lengths)).tolist()

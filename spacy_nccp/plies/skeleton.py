@@ -58,8 +58,8 @@ class Skeleton:
             heights.append(1 + max(heights[child] for child in children))
         for phrase in range(self.n_words, len(heights)):
             for height in range(heights[phrase] - 1):
-                children = self.children[phrase]
-                stretches = [list(run) for low, run in groupby(children, lambda c: heights[c] <= height) if low]
+                low = {child: heights[child] <= height for child in self.children[phrase]}
+                stretches = [list(run) for is_low, run in groupby(low, low.get) if is_low]
                 for some in [sum(stretches, [])] if crossing else stretches:
                     if len(some) > 1:
                         self._wrap(phrase, some)

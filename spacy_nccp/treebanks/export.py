@@ -59,9 +59,9 @@ def _build(rows: list[tuple[int, list[str]]], name: str) -> Tree:
     for position, (line, fields) in enumerate(rows):
         if not _is_row(fields):
             raise TreebankError(f"line {line} is not: word, lemma (version 4), tag, morphology, edge, parent number")
-        word, lemma, tag, morph, *edges = fields if len(fields) % 2 == 0 else [fields[0], BLANK, *fields[1:]]
-        drafts.append(Draft(tag, word, position, unblank(edges[0]), unblank(lemma), unblank(morph)))
-        links.append(list(zip(edges[::2], edges[1::2], strict=True)))
+        word, lemma, tag, morph, *rest = fields if len(fields) % 2 == 0 else [fields[0], BLANK, *fields[1:]]
+        drafts.append(Draft(tag, word, position, unblank(rest[0]), unblank(lemma), unblank(morph)))
+        links.append(list(zip(rest[::2], rest[1::2], strict=True)))
     # Phrases follow the words, so a word that looks like #500 stays a word.
     wanted = {f"#{parent}" for edges in links for _, parent in edges}
     phrases = {draft.word[1:]: draft for draft in drafts if draft.word and draft.word in wanted - {"#0"}}

@@ -6,7 +6,7 @@ import sys
 import warnings
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from io import BufferedReader
+from io import BufferedReader, RawIOBase
 from pathlib import Path
 from typing import BinaryIO, cast
 from uuid import uuid4
@@ -101,7 +101,7 @@ def files_below(path: str | Path) -> list[Path]:
 @contextmanager
 def open_binary(path: Path) -> Iterator[BufferedReader]:
     if str(path) == STANDARD_STREAM:
-        yield BufferedReader(sys.stdin.buffer, _HEAD_BYTES)  # type: ignore[type-var]
+        yield BufferedReader(cast(RawIOBase, sys.stdin.buffer), _HEAD_BYTES)
     else:
         with path.open("rb", buffering=_HEAD_BYTES) as stream:
             yield cast(BufferedReader, stream)

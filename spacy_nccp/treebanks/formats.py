@@ -24,7 +24,9 @@ FORMATS = {
     "alpino": Format(alpino.read, None, (), r"<.*?\balpino_ds\b"),
     "tiger": Format(tiger.read, tiger.write, (".xml", ".tiger"), r"<.*?\b(corpus|subcorpus|graph)[\s>]"),
     "json": Format(jsonl.read, jsonl.write, (".json", ".jsonl"), r"(\[\s*)?\{"),
-    "export": Format(export.read, export.write, (".export", ".negra", ".export4"), r"(?im:.*?^[ \t]*#(BOS|BOT|FORMAT)\s)"),
+    "export": Format(
+        export.read, export.write, (".export", ".negra", ".export4"), r"(?im:.*?^[ \t]*#(BOS|BOT|FORMAT)\s)"
+    ),
     "export3": Format(export.read, export.write_version_3, (".export3",)),
     "discbracket": Format(brackets.read, brackets.write_numbered, (".discbracket", ".dbr"), r"(?m:.*?^[^\S\n]*\()"),
     "brackets": Format(brackets.read_plain, brackets.write, (".mrg", ".ptb", ".tree", ".parse", ".fid", ".psd")),

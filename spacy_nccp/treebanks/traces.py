@@ -60,9 +60,7 @@ def _split_labels(drafts: list[Draft], separators: str) -> dict[Draft, str]:
     return indices
 
 
-def _find_movements(
-    tree: Tree, drafts: list[Draft], indices: dict[Draft, str], report: Counter[str]
-) -> list[Movement]:
+def _find_movements(tree: Tree, drafts: list[Draft], indices: dict[Draft, str], report: Counter[str]) -> list[Movement]:
     overt: set[Draft | None] = set()
     for draft in drafts:
         if draft in overt or (draft.word is not None and draft.label != NULL_TAG):

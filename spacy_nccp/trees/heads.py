@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import TYPE_CHECKING, NamedTuple
 
 from .labels import NULL_TAG, is_punctuation, split_label
@@ -23,10 +24,14 @@ def _rule(*parts: str) -> list[Search]:
     return [Search(side == "left", frozenset(c.split(","))) for side, *choices in sides for c in choices or [""]]
 
 
-_NOUN = _rule("right NN,NNP,NNPS,NNS,NML,NX,POS,JJR", "left NP PRP", "right $,ADJP,PRN,FW CD JJ,JJS,RB,QP,DT,WDT,RBR,ADVP")
+_NOUN = _rule(
+    "right NN,NNP,NNPS,NNS,NML,NX,POS,JJR", "left NP PRP", "right $,ADJP,PRN,FW CD JJ,JJS,RB,QP,DT,WDT,RBR,ADVP"
+)
 # After Collins (1999, appendix A), with the labels that later treebanks added.
 _PENN_RULES = {
-    "ADJP": _rule("left $", "right NNS,NN,JJ,QP,VBN,VBG", "left ADJP", "right JJR,JJS,DT,RB,RBR,CD,IN,VBD", "left ADVP NP"),
+    "ADJP": _rule(
+        "left $", "right NNS,NN,JJ,QP,VBN,VBG", "left ADJP", "right JJR,JJS,DT,RB,RBR,CD,IN,VBD", "left ADVP NP"
+    ),
     "ADVP": _rule("left ADVP IN", "right RB,RBR,RBS,JJ,JJR,JJS RP,DT,NN,CD,NP,VBN,NNP,CC,FW,NNS,ADJP,NML"),
     "CONJP": _rule("right CC RB IN"),
     "EDITED": _rule("left"),
@@ -55,9 +60,9 @@ _PENN_RULES = {
     "WHPP": _rule("right IN TO FW"),
     "X": _rule("right S VP ADJP NP SBAR PP X"),
 }
-_PENN_TAGS = frozenset(
-    "CC CD DT EX FW IN JJ JJR JJS LS MD NN NNS NNP NNPS PDT POS PRP PRP$ RB RBR RBS RP SYM TO UH VB VBD VBG VBN VBP VBZ "
-    "WDT WP WP$ WRB $ # , . : `` '' -LRB- -RRB- -NONE- HYPH NFP ADD AFX GW XX".split()
+_PENN_TAG = re.compile(
+    r"NNP?S?|VB[DGNPZ]?|(JJ|RB)[RS]?|(PRP|WP)\$?|[PW]?DT|C[CD]|EX|FW|IN|LS|MD|POS|RP|SYM|TO|UH|WRB"
+    r"|[$#,.:]|``|''|-[A-Z]+-|HYPH|NFP|ADD|AFX|GW|XX"
 )
 # Where no edge says HD: TIGER's and Alpino's functions that play the head's part. A noun is the last NK.
 _OTHER_EDGES = _rule("left AC CMP RHD WHD NUCL CJ CNJ MWP", "right NK")
@@ -66,9 +71,11 @@ _OTHER_EDGES = _rule("left AC CMP RHD WHD NUCL CJ CNJ MWP", "right NK")
 def head_children(tree: Tree, *, by_weights: bool = False) -> tuple[int, ...]:
     n = len(tree.words)
     # Other treebanks use S, NP and VP too, so the tags decide whether Penn's rules apply.
-    rules = _PENN_RULES if 3 * sum(tag in _PENN_TAGS for tag in tree.tags) >= 2 * n else {}
+    rules = _PENN_RULES if 3 * sum(map(bool, map(_PENN_TAG.fullmatch, tree.tags))) >= 2 * n else {}
     # A head should be a real word: better than punctuation, which is better than a null element.
-    ranks = [0 if t == NULL_TAG else 1 if is_punctuation(w, t) else 2 for w, t in zip(tree.words, tree.tags, strict=True)]
+    ranks = [
+        0 if t == NULL_TAG else 1 if is_punctuation(w, t) else 2 for w, t in zip(tree.words, tree.tags, strict=True)
+    ]
     heads = list(range(n))
     for node in tree.nodes:
         own = [ranks[child] for child in node.children]

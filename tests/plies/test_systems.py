@@ -88,7 +88,9 @@ def round_trip(system, originals, rng):
         return GoldScores(targets, gold.regroupings[ply.height])
 
     derivation = decode(system, np.array([len(one.words) for one in originals]), scores_of)
-    return derivation.trees([one.words for one in originals], gold.tags, gold.labels, np.ones(len(gold.labels)), schemes)
+    return derivation.trees(
+        [one.words for one in originals], gold.tags, gold.labels, np.ones(len(gold.labels)), schemes
+    )
 
 
 @pytest.mark.parametrize("system", SYSTEMS, ids=str)

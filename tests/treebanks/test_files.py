@@ -6,7 +6,12 @@ from spacy_nccp import TreebankError, read_trees, write_trees
 
 def test_a_folder_is_read_in_order_without_its_notes(tmp_path):
     (tmp_path / "part").mkdir()
-    for name, text in {"10.mrg": "(X (N ten))", "09.MRG": "(X (N nine))", "part/a": "(X (N a))", "empty.mrg": ""}.items():
+    for name, text in {
+        "10.mrg": "(X (N ten))",
+        "09.MRG": "(X (N nine))",
+        "part/a": "(X (N a))",
+        "empty.mrg": "",
+    }.items():
         (tmp_path / name).write_text(text)
     for name in ("README.txt", ".hidden.mrg", "list.tsv"):
         (tmp_path / name).write_text("no tree")

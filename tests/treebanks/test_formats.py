@@ -32,7 +32,8 @@ ALPINO = """<alpino_ds><node cat="top" rel="top"><node cat="smain" rel="--">
 <node rel="hd" begin="1" word="wil" pos="verb" lemma="willen" postag="WW(pv)"/>
 <node rel="su" begin="0" word="Zij" pos="noun" index="1"/>
 <node rel="vc" cat="inf"><node rel="su" index="1"/><node rel="hd" begin="2" word="gaan" pos="verb"/></node>
-</node><node rel="--" begin="3" word="." pos="punct"/></node><sentence sentid="a1">Zij wil gaan .</sentence></alpino_ds>"""
+</node><node rel="--" begin="3" word="." pos="punct"/></node>
+<sentence sentid="a1">Zij wil gaan .</sentence></alpino_ds>"""
 TIGER = """<corpus><body><s id="s1"><graph root="p"><terminals><t id="a" word="Möwen" pos="NN"/>
 <t id="b" word="." pos="$."/></terminals><nonterminals><nt id="p" cat="NP"><edge label="NK" idref="a"/></nt>
 </nonterminals></graph></s></body></corpus>"""
@@ -80,7 +81,11 @@ def test_xml_entities_are_refused():
 
 def test_indented_json_and_lists_of_trees():
     plain = json.loads(written([RICH], "json"))
-    for text in (json.dumps([plain, plain]), json.dumps([plain, plain], indent=2), (json.dumps(plain, indent=1) + "\n") * 2):
+    for text in (
+        json.dumps([plain, plain]),
+        json.dumps([plain, plain], indent=2),
+        (json.dumps(plain, indent=1) + "\n") * 2,
+    ):
         assert read(text, "json") == [RICH, RICH]
 
 
@@ -96,7 +101,11 @@ def test_indented_json_and_lists_of_trees():
         ("tiger", TIGER[:-20], "line 3: malformed XML"),
         ("alpino", ALPINO.replace('"noun" index="1"', '"noun"'), "index 1"),
         ("json", '{"version": 99}', "version 99; upgrade"),
-        ("json", '{"version": 1, "words": ["a"], "tags": ["N"], "phrases": [{"label": "S", "children": [1]}]}', "child"),
+        (
+            "json",
+            '{"version": 1, "words": ["a"], "tags": ["N"], "phrases": [{"label": "S", "children": [1]}]}',
+            "child",
+        ),
         ("json", "[" * 100_000, "nested too deeply"),
         ("spacy", "not this", "not a DocBin"),
     ],
@@ -131,5 +140,7 @@ def test_treetools_agrees(ours, theirs, tmp_path):
     write_trees(originals, tmp_path / "ours", ours)
     formats = ["--src-format", ours.replace("tiger", "tigerxml"), "--dest-format", theirs]
     script = f"{sys.prefix}/bin/treetools-cli"
-    subprocess.run([script, "transform", tmp_path / "ours", tmp_path / "theirs", *formats], check=True, capture_output=True)
+    subprocess.run(
+        [script, "transform", tmp_path / "ours", tmp_path / "theirs", *formats], check=True, capture_output=True
+    )
     assert list(map(str, read_trees(tmp_path / "theirs"))) == list(map(str, originals))

@@ -54,7 +54,9 @@ def test_function_tags_move_to_the_edges():
 
 
 def test_masc_repairs():
-    text = """( (CODE <TURN>) ) ( (S (" ") (CODE <bracket>) (NN-2 a$$b) (POS RSQUOs) (CODE <$$bracket>) (" ") (SU /)) )"""
+    text = (
+        """( (CODE <TURN>) ) ( (S (" ") (CODE <bracket>) (NN-2 a$$b) (POS RSQUOs) (CODE <$$bracket>) (" ") (SU /)) )"""
+    )
     assert converted(text, repair="masc") == (
         ["""(S (`` ") (-LRB- -LSB-) (NN a/b) (POS ’s) (-RRB- -RSB-) ('' "))"""],
         {"tree skipped as mark-up or empty": 1},

@@ -25,7 +25,9 @@ def test_words_stay_text():
 
 @given(trees(crossing=True, words=st.text(min_size=1, max_size=5)), st.booleans())
 def test_every_tree_can_be_drawn(one, plies):
-    assert len([text for text in texts(to_svg(one, plies=plies)) if not text.startswith("ply ")]) == one.size + len(one.words)
+    assert len([text for text in texts(to_svg(one, plies=plies)) if not text.startswith("ply ")]) == one.size + len(
+        one.words
+    )
     assert sum(map(to_text(one).count, "ABC")) >= len(one.nodes)
 
 

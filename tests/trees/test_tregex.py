@@ -49,7 +49,9 @@ def test_relations(pattern, expected):
     assert [match.phrase.text for match in SENTENCE.search(pattern)] == expected
 
 
-CLAUSE = "S|SINV|SQ [> ROOT <, (VP <# VB) | <# MD|VBZ|VBP|VBD | < (VP [<# MD|VBP|VBZ|VBD | < CC < (VP <# MD|VBP|VBZ|VBD)])]"
+CLAUSE = (
+    "S|SINV|SQ [> ROOT <, (VP <# VB) | <# MD|VBZ|VBP|VBD | < (VP [<# MD|VBP|VBZ|VBD | < CC < (VP <# MD|VBP|VBZ|VBD)])]"
+)
 
 
 @pytest.mark.parametrize(

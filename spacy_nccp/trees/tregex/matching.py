@@ -69,7 +69,9 @@ class _Search:
         labels = self.nodes.labels
         if pattern.same_node and names.get(pattern.same_node) != node:
             return iter(())
-        if pattern.same_label and (pattern.same_label not in names or labels[names[pattern.same_label]] != labels[node]):
+        if pattern.same_label and (
+            pattern.same_label not in names or labels[names[pattern.same_label]] != labels[node]
+        ):
             return iter(())
         return self.each(pattern.conditions, node, {**names, pattern.name: node} if pattern.name else names)
 

@@ -122,7 +122,10 @@ for _mark, _down in (
     RELATIONS |= {f">{_mark}": partial(_upward, _down), f">>{_mark}": partial(repeated, partial(_upward, _down))}
 for _mark, _direction in (("+", 1), (".", 1), ("-", -1), (",", -1)):
     RELATIONS |= {f"${_mark}": partial(_sisters, _direction, 1), f"${_mark * 2}": partial(_sisters, _direction, None)}
-RELATIONS["$"] = RELATIONS["$$"] = lambda nodes, node: (*_sisters(1, None, nodes, node), *_sisters(-1, None, nodes, node))
+RELATIONS["$"] = RELATIONS["$$"] = lambda nodes, node: (
+    *_sisters(1, None, nodes, node),
+    *_sisters(-1, None, nodes, node),
+)
 
 RANKED = r"[<>]-?[1-9][0-9]{0,8}"
 SYMBOL = "|".join([RANKED, *map(re.escape, sorted(RELATIONS, key=len, reverse=True))])

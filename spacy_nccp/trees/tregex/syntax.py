@@ -124,7 +124,9 @@ class _Builder(lark.Transformer):
                 return re.compile(label[1:-1]).search
             except (re.error, OverflowError, RecursionError) as error:
                 place = (label.start_pos or 0) + 1 + (getattr(error, "pos", 0) or 0)
-                raise pattern_error(self.text, place, f"bad regular expression: {getattr(error, 'msg', error)}") from None
+                raise pattern_error(
+                    self.text, place, f"bad regular expression: {getattr(error, 'msg', error)}"
+                ) from None
         return _anything if label == "__" else (label[1:-1] if label.type == "QUOTED" else str(label)).__eq__
 
 

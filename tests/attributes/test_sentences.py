@@ -1,0 +1,22 @@
+import pytest
+import spacy
+
+from spacy_nccp.attributes.sentences import sentences_of
+
+TOKENIZER = spacy.blank("en").tokenizer
+
+
+@pytest.mark.parametrize(
+    "marked",
+    [
+        "It rained. |Dr. Lee left!? |Fine",
+        'He said, "Go." |"No," she said.',
+        '"Really?" she asked. |(It was late.) |Yes.',
+        "A title\n\n|A line that is\nwrapped\r\n \r\n|and more",
+        "\n\n  it rained. |we left.",
+        "Well... maybe, etc., not.",
+    ],
+)
+def test_sentences_are_found(marked):
+    found = ["".join(sentence.words) for sentence in sentences_of(TOKENIZER(marked.replace("|", "")))]
+    assert found == ["".join(part.split()) for part in marked.split("|")]

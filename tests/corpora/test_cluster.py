@@ -1,0 +1,61 @@
+import json
+import os
+
+import pytest
+
+from spacy_nccp import NccpError
+
+# Read when Ray is imported: it then stays on the loopback address.
+os.environ["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"] = "0"
+ray = pytest.importorskip("ray")
+
+from spacy_nccp.corpora import cluster  # noqa: E402
+
+
+@pytest.fixture(scope="module", autouse=True)
+def local_cluster(tmp_path_factory):
+    # Without this file, Ray asks the cloud providers' metadata services where it is running.
+    home = tmp_path_factory.mktemp("home")
+    (home / "ray_bootstrap_config.yaml").write_text("provider: {type: local}")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("HOME", str(home))
+        patch.setenv("RAY_USAGE_STATS_ENABLED", "0")
+        ray.init(address="local", num_cpus=3, include_dashboard=False, object_store_memory=200_000_000)
+        yield
+        ray.shutdown()
+
+
+def test_a_killed_worker_loses_and_doubles_nothing(nlp, tmp_path, monkeypatch):
+    class Mortal(cluster.Worker):
+        def __init__(self, *arguments):
+            super().__init__(*arguments)
+            (tmp_path / f"loaded-{os.getpid()}").touch()
+
+        def __call__(self, batch):
+            if 30 in batch["id"].to_pylist() and not (tmp_path / "killed").exists():
+                (tmp_path / "killed").touch()
+                os.kill(os.getpid(), 9)
+            return super().__call__(batch)
+
+    monkeypatch.setattr(cluster, "Worker", Mortal)
+    rows = [{"id": i, "text": f"Barge {i} has sailed. It was full." if i % 9 else None} for i in range(60)]
+    ray.data.from_items(rows, override_num_blocks=6).write_parquet(str(tmp_path / "in"))
+    parsed = cluster.parse_dataset(cluster.read_dataset([tmp_path / "in"]), workers=1, batch_size=10)
+    cluster.write_dataset(parsed, tmp_path / "out", "parquet")
+    found = sorted((row["id"], list(row["trees"])) for row in ray.data.read_parquet(str(tmp_path / "out")).take_all())
+    assert found == [(row["id"], list(map(str, nlp(row["text"] or "")._.parse))) for row in rows]
+    assert len(list(tmp_path.glob("loaded-*"))) == 2
+
+
+def test_text_to_json_lines(run, nlp, tmp_path):
+    (tmp_path / "a.txt").write_text("Owls hunt.\n\nMice hide.")
+    assert run("distribute", tmp_path / "a.txt", "-o", tmp_path / "out", "--to", "jsonl", "--workers", 1)[0] == 0
+    rows = [json.loads(line) for file in (tmp_path / "out").iterdir() for line in file.read_text().splitlines()]
+    assert [(row["paragraph"], row["trees"]) for row in rows] == [
+        (number, [str(nlp(text)._.parse)]) for number, text in enumerate(["Owls hunt.", "Mice hide."])
+    ]
+
+
+def test_a_missing_column_is_named():
+    with pytest.raises(NccpError, match="no text column 'text'; it has id"):
+        cluster.parse_dataset(ray.data.range(1))

@@ -1,0 +1,13 @@
+import pytest
+
+from spacy_nccp.corpora import texts
+
+
+@pytest.mark.parametrize("separator", [" ", "\n"])
+def test_an_endless_paragraph_is_cut_between_sentences(separator, tmp_path, monkeypatch):
+    monkeypatch.setattr(texts, "MAX_CHARS", 100)
+    text = f"Mr. Lee fed the geese.{separator}" * 50
+    (tmp_path / "text").write_text(text)
+    parts = [part for source in texts.sources([tmp_path], "utf-8") for part in texts.paragraphs(source)]
+    assert "".join(parts) == text.strip()
+    assert all(len(part) <= 100 and part.rstrip().endswith("geese.") for part in parts)

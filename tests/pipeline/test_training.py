@@ -1,0 +1,178 @@
+import io
+import pickle
+from importlib.metadata import distribution
+
+import pytest
+import spacy
+from samples import CONTINUOUS, CROSSING, read
+from spacy.tokens import DocBin
+from spacy.training import Example
+from spacy.training.initialize import init_nlp
+from spacy.training.loop import train
+from spacy.util import load_config, load_model_from_config, resolve_dot_names
+
+from spacy_nccp import NccpError, write_trees
+from spacy_nccp.attributes.building import doc_from_trees, doc_from_words
+
+LISTENING = ("cb", "cm")
+
+
+@pytest.fixture
+def configure(repository, tiny_bert, tmp_path):
+    def configure(name, text=CONTINUOUS, steps=120, **more):
+        (tmp_path / "trees.txt").write_text(text)
+        encoder = "components.transformer.model" if name in LISTENING else "components.nccp.model.tok2vec"
+        overrides = {
+            "paths.train": str(tmp_path / "trees.txt"),
+            "paths.dev": str(tmp_path / "trees.txt"),
+            f"{encoder}.name": tiny_bert,
+            "components.nccp.model.width": 48,
+            "components.nccp.model.context_width": 32,
+            "training.dropout": 0.0,
+            "training.max_steps": steps,
+            "training.eval_frequency": steps,
+            "training.optimizer.learn_rate.initial_rate": 2e-3,
+            "training.optimizer.learn_rate.warmup_steps": 1,
+            "training.optimizer.learn_rate.total_steps": steps + 1,
+        }
+        return load_config(repository / "configs" / f"{name}.cfg", overrides=overrides | more)
+
+    return configure
+
+
+def fit(config, output=None):
+    return train(init_nlp(config), output, stdout=io.StringIO())[0]
+
+
+def parsed(nlp, trees):
+    return [str(doc._.parse) for doc in nlp.pipe(doc_from_words(nlp.vocab, one.words) for one in trees)]
+
+
+def examples_of(nlp):
+    return list(resolve_dot_names(nlp.config.interpolate(), ["corpora.train"])[0](nlp))
+
+
+THESIS = {"components.nccp.model.context": "lstm", "components.nccp.loss": "hinge"}
+
+
+@pytest.mark.parametrize(("name", "more"), [("cb", THESIS), ("cm", {}), ("db", {}), ("dm", {})])
+def test_overfits_and_survives_saving(name, more, configure, tmp_path):
+    text = CONTINUOUS if name in LISTENING else CONTINUOUS + CROSSING
+    nlp, trees = fit(configure(name, text, **more), tmp_path), read(text)
+    assert nlp.meta["performance"]["const_f"] == 1
+    assert name in LISTENING or nlp.meta["performance"]["disc_f"] == 1
+    loaded = spacy.load(tmp_path / "model-last")
+    assert parsed(loaded, trees) == list(map(str, trees))
+    text = "Owls hunt. " + "The ferry and " * 200 + "z" * 900 + " left\n \u200b."
+    assert [word for one in loaded(text)._.parse for word in one.words] == [
+        t.text for t in loaded(text) if not t.is_space
+    ]
+
+
+def test_two_schemes_from_one_treebank(configure):
+    text = "(SBARQ (WHNP-1 (WP What)) (SQ (VBD did) (NP-SBJ (PRP she)) (VP (VB say) (NP (-NONE- *T*-1)))) (. ?))"
+    nlp = fit(configure("packaged", text, 60))
+    assert nlp("What did she say?")._.discontinuous == []
+    doc = nlp.make_doc("What did she say?")
+    doc._.nccp_scheme = "discontinuous"
+    assert str(nlp(doc)._.parse) == str(read(CROSSING)[0])
+    doc._.nccp_scheme = "other"
+    with pytest.raises(NccpError, match="no scheme 'other'"):
+        nlp(doc)
+
+
+@pytest.mark.parametrize("name", ["cm", "dm"])
+def test_gradients_reach_the_transformer(name, configure):
+    nlp = init_nlp(configure(name))
+    nlp.update(examples_of(nlp), sgd=False)
+    shim = (
+        nlp.get_pipe("transformer").model.layers[0].shims[0]
+        if name == "cm"
+        else nlp.get_pipe("nccp").model.layers[0].shims[0]
+    )
+    first_layer = [p for key, p in shim._model.named_parameters() if ".0." in key and p.ndim == 2]
+    assert first_layer and all(p.grad.abs().sum() > 0 for p in first_layer)
+
+
+def test_a_listener_never_parses_zeros(configure):
+    nlp = fit(configure("cm", steps=1))
+    with pytest.raises(NccpError, match="gave no vector for 'Owls'"):
+        nlp("Owls hunt.", disable=["transformer"])
+    nlp.get_pipe("transformer").model.attrs["get_spans"] = lambda docs: [[doc[:]] for doc in docs]
+    with pytest.raises(NccpError, match="length limit"):
+        nlp("Owls hunt. " * 200)
+
+
+def test_an_untrained_component_gives_no_tree(configure):
+    for nlp in (load_model_from_config(configure("dm"), auto_fill=True), init_nlp(configure("dm"))):
+        with pytest.raises(NccpError, match="not trained"):
+            nlp("Owls hunt.")
+
+
+def test_initialising_needs_trees(configure):
+    with pytest.raises(NccpError, match="no trees in the training examples"):
+        load_model_from_config(configure("dm"), auto_fill=True).initialize()
+
+
+def test_odd_trees_train_and_unseen_labels_are_named(configure, tmp_path):
+    (tmp_path / "dev.txt").write_text("(S (NP*SUBJ (NNS Ants)) (VP (VBP dig)))")
+    with pytest.warns(UserWarning, match=r"'NP\*SUBJ' was not in the training data.*Ants") as caught:
+        nlp = fit(configure("dm", "(TOP (PU 。))", 1, **{"paths.dev": str(tmp_path / "dev.txt")}))
+    assert len([warning for warning in caught if "SUBJ'" in str(warning.message)]) == 1
+    assert str(nlp("。")._.parse) == "(ROOT (PU 。))"
+
+
+def test_spacy_files_and_other_tokenisations_train(configure, tmp_path):
+    trees = read(CONTINUOUS)
+    write_trees(trees, tmp_path / "trees.spacy")
+    nlp = init_nlp(configure("cm", **{"paths.train": str(tmp_path / "trees.spacy")}))
+    assert nlp.get_pipe("nccp").labels == ("NP", "PP", "S", "SBAR", "VP")
+    reference = doc_from_trees(nlp.vocab, trees[:2])
+    other = nlp.make_doc("The oldferry left the\n harbour. Owls hunt at night.")
+    assert nlp.update([Example(other, reference)], sgd=False)["nccp"] > 0
+
+
+def test_averaged_parameters_reach_the_weights(configure):
+    nlp = init_nlp(configure("dm", **{"training.optimizer.use_averages": True}))
+    for _ in range(4):
+        nlp.update(examples_of(nlp))
+    model = nlp.get_pipe("nccp").model
+    latest = model.to_bytes()
+    with nlp.use_params(nlp._optimizer.averages):
+        assert model.to_bytes() != latest
+    assert model.to_bytes() == latest
+
+
+def test_the_packaged_model_survives_initialize_and_can_be_tuned(tmp_path):
+    nlp = spacy.blank("en")
+    nlp.add_pipe("nccp")
+    before = str(nlp("Owls hunt at night.")._.parse)
+    optimizer = nlp.initialize()
+    assert str(nlp("Owls hunt at night.")._.parse) == before
+    wanted = read("(FRAG (NP (NNS Owls) (NN hunt)) (PP (IN at) (NP (NN night))) (. .))")
+    optimizer.learn_rate = 2e-4
+    for _ in range(10):
+        nlp.update(
+            [Example(doc_from_words(nlp.vocab, wanted[0].words), doc_from_trees(nlp.vocab, wanted))], sgd=optimizer
+        )
+    nlp.to_disk(tmp_path)
+    assert parsed(spacy.load(tmp_path), wanted) == [str(wanted[0])] != [before]
+
+
+def test_nothing_is_unpickled(nlp, tmp_path, monkeypatch):
+    nlp.to_disk(tmp_path)
+    data = DocBin(store_user_data=True, docs=[nlp("Owls hunt.")]).to_bytes()
+    for name in ("pickle.load", "pickle.loads", "pickle.Unpickler", "torch.load"):
+        monkeypatch.setattr(name, None)
+    loaded = spacy.load(tmp_path)
+    assert next(DocBin().from_bytes(data).get_docs(loaded.vocab))._.parse == loaded("Owls hunt.")._.parse
+    assert pickle.loads is None
+
+
+def test_every_entry_point_is_the_registered_function():
+    points = [point for point in distribution("spacy-nccp").entry_points if point.group.startswith("spacy_")]
+    assert len(points) > 10
+    for point in points:
+        assert (
+            point.load() is spacy.registry.get(point.group.removeprefix("spacy_"), point.name) or point.name == "nccp"
+        )
