@@ -6,7 +6,9 @@ BIN := .venv/bin
 .PHONY: demo test lint
 
 demo: .venv/installed
-	$(BIN)/nccp parse project/demo/text.txt | $(BIN)/nccp draw -
+	$(BIN)/nccp parse project/demo/text.txt -o build/demo.txt
+	cat build/demo.txt
+	$(BIN)/nccp draw build/demo.txt
 	echo "What did the old man say about it?" | $(BIN)/nccp parse --discontinuous | $(BIN)/nccp draw -
 
 test: .venv/developing

@@ -7,7 +7,7 @@ EXTRAS = {
     "ray": ["ray[data]>=2.40,<3"],
 }
 TEST = ["pytest>=8", "hypothesis>=6.100", "treetools>=1,<2"]
-LINT = ["ruff>=0.8", "mypy>=1.11", "import-linter>=2"]
+LINT = ["ruff>=0.8", "mypy>=1.11", "import-linter>=2.18"]
 
 setup(
     name="spacy-nccp",

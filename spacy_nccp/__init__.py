@@ -3,6 +3,7 @@
 Importing this package loads neither spaCy nor torch, and registers nothing.
 """
 
+from .corpora.nltk_parser import InputSentence, Parser
 from .errors import NccpError, NonConstituentException, PatternError, StaleParseError, TreebankError
 from .treebanks.files import read_trees, write_trees
 from .trees import Phrase, Tree
@@ -12,8 +13,10 @@ from .trees.pictures import to_html, to_latex, to_svg, to_text
 from .trees.transforms import attach_punctuation, binarise, project
 
 __all__ = [
+    "InputSentence",
     "NccpError",
     "NonConstituentException",
+    "Parser",
     "PatternError",
     "Phrase",
     "StaleParseError",

@@ -18,17 +18,23 @@ def doc_parse(doc: Doc) -> Parse | None:
     return None if index is None else Parse(doc, index.whole())
 
 
-def doc_constituents(doc: Doc) -> list[Span]:
-    spans = []
-    for tree in doc_parse(doc) or ():
-        placed, n = tree.placed, len(tree.words)
-        phrases = (i for i in tree.preorder() if i >= n and len(placed.tree.ranges[i]) == 1)
-        spans += [Span(doc, *placed.extent(i), tree.labels[i]) for i in phrases]
-    return spans
+def doc_constituents(doc: Doc) -> list[Span] | None:
+    parse = doc_parse(doc)
+    if parse is None:
+        return None
+    return [
+        Span(doc, *tree.placed.extent(i), tree.labels[i])
+        for tree in parse
+        for i in tree.preorder()
+        if i >= len(tree.words) and len(tree.placed.tree.ranges[i]) == 1
+    ]
 
 
-def doc_discontinuous(doc: Doc) -> list[SpanGroup]:
-    phrases: list[Any] = [p for tree in doc_parse(doc) or () if tree.is_discontinuous for p in tree.find()]
+def doc_discontinuous(doc: Doc) -> list[SpanGroup] | None:
+    parse = doc_parse(doc)
+    if parse is None:
+        return None
+    phrases: list[Any] = [phrase for tree in parse if tree.placed.tree.is_discontinuous for phrase in tree.find()]
     return [SpanGroup(doc, name=phrase.label, spans=phrase.spans) for phrase in phrases if phrase.is_discontinuous]
 
 

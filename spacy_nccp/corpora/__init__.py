@@ -1,1 +1,1 @@
-"""Parsing files of raw text, on one machine or many."""
+"""Parsing without writing a pipeline: text files, lists of sentences, and Ray datasets."""

@@ -40,6 +40,8 @@ class Int8Stack:
         options.intra_op_num_threads = 1
         # Shapes change at every run, and planning memory for each would only add up.
         options.enable_mem_pattern = False
+        # It would fuse the sums and norms into an operator that takes four times as long.
+        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
         self._session = onnxruntime.InferenceSession(graph.serialise(x), options, providers=["CPUExecutionProvider"])
 
     def __call__(self, x: Tensor, lengths: Ints) -> Tensor:
@@ -85,8 +87,8 @@ class _Graph:
         return self.add("Mul", product, self.add("Unsqueeze", scale, [1]))
 
     def add_and_norm(self, product: str, linear: nn.Linear, x: str, norm: nn.LayerNorm) -> str:
-        arguments = (product, x, norm.weight, norm.bias, linear.bias)
-        return self.add("SkipLayerNormalization", *arguments, epsilon=norm.eps, domain=_CONTRIB)
+        total = self.add("Add", self.add("Add", product, linear.bias), x)
+        return self.add("LayerNormalization", total, norm.weight, norm.bias, epsilon=norm.eps)
 
     def layer(self, x: str, layer: EncoderLayer) -> str:
         qkv = self.add("Reshape", self.product(x, layer.qkv), "shape")
@@ -94,7 +96,7 @@ class _Graph:
         mixed = self.add("MultiHeadAttention", *parts, layer.qkv.bias, num_heads=layer.n_heads, domain=_CONTRIB)
         mixed = self.add("Flatten", mixed, axis=2)
         x = self.add_and_norm(self.product(mixed, layer.attended), layer.attended, x, layer.attention_norm)
-        units = self.add("BiasGelu", self.product(x, layer.expand), layer.expand.bias, domain=_CONTRIB)
+        units = self.add("FastGelu", self.product(x, layer.expand), layer.expand.bias, domain=_CONTRIB)
         return self.add_and_norm(
             self.product(units, layer.contract, after_gelu=True), layer.contract, x, layer.output_norm
         )

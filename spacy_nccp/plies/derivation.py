@@ -52,8 +52,8 @@ class Derivation:
         chains = [schemes.chains[label] for label in labels.tolist()]
         tag_names = [schemes.tags[tag] for tag in tags.tolist()]
         confidences = confidence.astype(float).round(6).tolist()
-        children = np.concatenate(self.children or [[]]).tolist()
-        weights = np.concatenate(self.weights or [[]]).tolist()
+        children = [child for some in self.children for child in some.tolist()]
+        weights = [weight for some in self.weights for weight in some.tolist()]
         lengths, starts = self.lengths.tolist(), starts_of(self.lengths)
         owners = self.owners().tolist()
         positions = (np.arange(n_words) - np.repeat(starts, self.lengths)).tolist()

@@ -10,7 +10,7 @@ from spacy.tokens import Span, Token
 from spacy.tokens.underscore import Underscore
 from spacy.vocab import Vocab
 
-from spacy_nccp import NccpError, NonConstituentException
+from spacy_nccp import InputSentence, NccpError, NonConstituentException, Parser
 from spacy_nccp.attributes import register_attributes
 from spacy_nccp.attributes.building import doc_from_trees
 
@@ -84,3 +84,13 @@ def test_a_crossing_phrase_gives_way_to_its_children():
 def test_an_unparsed_doc_says_so(nlp):
     with pytest.raises(NccpError, match="not parsed"):
         _ = nlp.make_doc("Owls hunt.")[:]._.labels
+
+
+def test_the_nltk_interface():
+    parser = Parser()
+    given = InputSentence(words=['"', "Go", '"'], tags=["``", "XX", "''"], escaped_words=["``", "Go", "''"])
+    assert parser.parse(given).pos() == [("``", "``"), ("Go", "XX"), ("''", "''")]
+    assert parser.parse("Go (now).") == parser.parse(InputSentence(escaped_words=["Go", "-LRB-", "now", "-RRB-", "."]))
+    assert [one.label() for one in parser.parse_sents("Owls hunt. Mice hide.")] == ["TOP", "TOP"]
+    with pytest.raises(NccpError, match="one item for each word"):
+        parser.parse(InputSentence(words=["Go"], tags=["VB", "."]))
