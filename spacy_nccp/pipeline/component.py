@@ -79,7 +79,7 @@ class ConstituencyParser(TrainablePipe):
 
     @property
     def labels(self) -> tuple[str, ...]:  # type: ignore[override]
-        return tuple(sorted({label for chain in self.schemes.chains for label in chain}))
+        return tuple(sorted({label for chain in self.schemes.chains for label in chain if label}))
 
     @property
     def gives_crossing_phrases(self) -> bool:

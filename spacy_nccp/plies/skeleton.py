@@ -29,8 +29,7 @@ class Skeleton:
         for node in tree.nodes:
             children = [numbers[child] for child in node.children]
             number = children[0] if len(children) == 1 else skeleton._add(children, -1)
-            if node.label:
-                skeleton.chains[number] = (node.label, *skeleton.chains[number])
+            skeleton.chains[number] = (node.label, *skeleton.chains[number])
             numbers.append(number)
         return skeleton
 

@@ -15,7 +15,7 @@ from .source import Source
 _ATOM = r"[^\s()]+(?:[^\S \t\r\n\f\v]+[^\s()]+)*"
 _TOKEN = re.compile(rf"\(\s*([^\s()]+)\s+({_ATOM})\s*\)|([()]|{_ATOM})")
 # Between trees: SGML (Chinese Treebank), copyright banners (Penn Treebank) and comments.
-_NOT_A_TREE = re.compile(r"\s*(<|\*x\*|#|%%|;;)")
+_NOT_A_TREE = re.compile(r"\s*(<[^(]*$|\*x\*|#|%%|;;)")
 _NUMBERED = re.compile(r"(\d{1,9})=(.+)")
 
 Token = tuple[str, str, str]  # a whole leaf's tag and word, or else one bracket or atom

@@ -34,7 +34,9 @@ def read(source: Source) -> Iterator[Tree]:
             elif mark == "#BOS" and _NUMBER.fullmatch("".join(fields[1:2])):
                 raise source.error(number, f"#BOS, but the sentence from line {start} has no #EOS")
             elif not mark.startswith("%%") or _is_row(_uncommented(fields)):
-                rows.append((number, _uncommented(fields)))
+                # Where tabs alone make the columns, a word may have spaces in it.
+                tabbed = _uncommented([field.strip() for field in line.split("\t") if field.strip()])
+                rows.append((number, tabbed if _is_row(tabbed) else _uncommented(fields)))
         elif mark in ("#BOT", "#EOT"):
             in_table = mark == "#BOT"
         elif mark == "#BOS":

@@ -21,8 +21,8 @@ class Format(NamedTuple):
 
 # A file is in the first format whose signature fits.
 FORMATS = {
-    "alpino": Format(alpino.read, None, (), r"<.*?\balpino_ds\b"),
-    "tiger": Format(tiger.read, tiger.write, (".xml", ".tiger"), r"<.*?\b(corpus|subcorpus|graph)[\s>]"),
+    "alpino": Format(alpino.read, None, (), r"(<.*?)?<(\w+:)?alpino_ds\b"),
+    "tiger": Format(tiger.read, tiger.write, (".xml", ".tiger"), r"(<.*?)?<(\w+:)?(corpus|subcorpus|graph)[\s>]"),
     "json": Format(jsonl.read, jsonl.write, (".json", ".jsonl"), r"(\[\s*)?\{"),
     "export": Format(
         export.read, export.write, (".export", ".negra", ".export4"), r"(?im:.*?^[ \t]*#(BOS|BOT|FORMAT)\s)"

@@ -32,7 +32,9 @@ def _phrase_from_plain(plain: dict[str, Any]) -> Node:
 def tree_fields(plain: dict[str, Any]) -> dict[str, Any]:
     """The arguments of `Tree` for data that we wrote ourselves. Lists and tuples are both taken."""
     if plain["version"] != VERSION:
-        raise TreebankError(f"the tree has format version {plain['version']}; upgrade spacy-nccp to read it")
+        raise TreebankError(
+            f"the tree has format version {plain['version']!r}; upgrade spacy-nccp for any but {VERSION}"
+        )
     return {
         "words": tuple(plain["words"]),
         "tags": tuple(plain["tags"]),
@@ -68,9 +70,14 @@ def _problem(tree: Tree) -> str:
     links = [index for edge in tree.secondary for index in edge[:2]]
     numbers = [value for node in tree.nodes for value in (*node.weights, node.confidence or 0)]
     integers = children + links + [node.ply or 0 for node in tree.nodes]
-    kinds = ((texts, (str,)), (integers, (int,)), (numbers, (int, float)))
-    if not all(type(value) in types for values, types in kinds for value in values):
-        raise TypeError
+    for values, types, kind in (
+        (texts, [str], "text"),
+        (integers, [int], "an integer"),
+        (numbers, [int, float], "a number"),
+    ):
+        for value in values:
+            if type(value) not in types:
+                return f"{str(value)[:40]} stands where {kind} should"
     if not (n and tree.nodes and all(tree.words) and all(tree.tags)):
         return "it needs words, tags and phrases, none of them empty"
     if len(tree.tags) != n or {len(tree.lemmas), len(tree.morphs)} - {0, n}:

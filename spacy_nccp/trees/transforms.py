@@ -9,7 +9,7 @@ from .tree import Tree
 
 
 def project(tree: Tree) -> Tree:
-    """Make a tree continuous: a crossing phrase keeps its longest stretch, and the rest goes to its parent."""
+    """Make a tree continuous: a crossing phrase keeps the stretch with its head, and the rest goes to its parent."""
     if not tree.is_discontinuous:
         return tree
     drafts = thaw(tree)
@@ -21,9 +21,8 @@ def project(tree: Tree) -> Tree:
                 runs[-1].append(child)
             else:
                 runs.append([child])
-        # Only a stretch with one of the phrase's own children can stand for it.
-        own = {drafts[child] for child in tree.children[len(extent)]}
-        kept = max(runs, key=lambda run: (not own.isdisjoint(run), extent[run[-1]][1] - extent[run[0]][0]))
+        head = drafts[tree.heads[len(extent)]]
+        kept = next(run for run in runs if head in run)
         extent[draft] = (extent[kept[0]][0], extent[kept[-1]][1])
         assert draft.parent is not None
         for run in runs:

@@ -130,6 +130,11 @@ def test_any_scores_end_in_one_tree_with_the_required_spans(system, shape, other
     assert system.crosses or not any(one.is_discontinuous for one in found)
 
 
+def test_an_unlabelled_bracket_is_not_the_empty_label():
+    original = tree("(S (w a) ( (w b) (w c)))")
+    assert str(round_trip(CM(), [original], Random(0))[0]) == str(original)
+
+
 FLAT = "(X (w a) (w b) (w c) (w d) (w e))"
 
 

@@ -45,6 +45,7 @@ def test_words_keep_inner_no_break_spaces_and_equals_signs():
         (f"{OWLS}\n(S (NP (NN guest(s))))", r"line 2: tree 2: .* follows the word in \(NN guest"),
         ("(S (NN a) b)", "the word 'b' under S has no tag"),
         ("(S (NP ) (NN a))", r"\(NP\) has nothing in it"),
+        (f"<S ID=1>{OWLS}</S>", "'<S' is outside any tree"),
         ("Owls hunt", "line 1: 'Owls' is outside any tree"),
         ("(S (N 0=a) (N 0=b))", "not numbered 0 to 1"),
         ("(N é)".encode("latin-1"), "the text is not utf-8"),

@@ -61,6 +61,10 @@ def test_random_trees_survive(format, one):
     assert [replace(back, name="") for back in read(written([one], format), format)] == [one]
 
 
+def test_a_word_between_tabs_may_have_spaces():
+    assert read("#BOS 1\nBad Ems\t\tNE\t--\t--\t0\n#EOS 1", "export")[0].words == ("Bad Ems",)
+
+
 def test_alpino():
     (one,) = read(ALPINO, "alpino")
     assert str(one) == "(ROOT (smain (noun Zij) (verb wil) (inf (verb gaan))) (punct .))"

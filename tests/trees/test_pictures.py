@@ -56,4 +56,7 @@ def test_differences_are_marked():
     gold, predicted = tree("(S (NP (N a) (N b)) (V c))"), tree("(S (N a) (VP (N b) (V c)))")
     page = "".join(to_html([(gold, predicted)]))
     assert "F1 50.0" in page
-    assert [line.split(">")[1] for line in page.splitlines() if 'fill="#d0202f"' in line] == ["NP</text", "VP</text"]
+    assert [line.split(">")[1] for line in page.splitlines() if '"bold" fill="#d0202f"' in line] == [
+        "NP</text",
+        "VP</text",
+    ]

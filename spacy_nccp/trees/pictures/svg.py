@@ -67,6 +67,8 @@ def _shapes(tree: Tree, layout: Layout, marked: Container[int]) -> Iterator[str]
             weighted = node.weights and len(node.children) > 1
             thickness = 0.5 + 4 * node.weights[rank] if weighted else 1
             yield f'<path d="M{x[child]} {bar}V{y[child] - 14}" stroke="{line}" stroke-width="{thickness:.1f}"/>'
+            if len(tree.ranges[index]) > 1:  # tells its own branches from those that only cross
+                yield f'<circle cx="{x[child]}" cy="{bar}" r="3" fill="{ink}"/>'
             remark = f"{node.weights[rank]:.0%}" if weighted else node.edges[rank] if node.edges else ""
             if remark:
                 texts.append(_text(x[child] + 4, bar + 12, remark, f'font-size="9" text-anchor="start" fill="{_TAG}"'))
