@@ -17,7 +17,7 @@ from spacy.tokens import Doc
 
 from ..errors import StaleParseError
 from ..trees import Tree
-from ..trees.plain import to_plain, tree_fields
+from ..trees.plain import to_plain, trusted_tree
 
 _TREE = "nccp_tree"
 _MARK = "nccp_parsed"  # tells a parsed Doc with no words from one that is not parsed
@@ -80,18 +80,18 @@ class DocIndex:
         self.n_tokens = len(doc)
         words = [(token.i, token.idx, text) for token in doc if not (text := token.text).isspace()]
         tokens, offsets, texts = (list(column) for column in zip(*words, strict=True)) if words else ([], [], [])
-        stored: dict[Any, list[dict[str, Any]]] = {}
+        stored: dict[Any, list[Tree]] = {}
         for key, plain in doc.user_data.items():
             if _kind(key) == _TREE:
-                stored.setdefault(key[2], []).append(tree_fields(plain))
+                stored.setdefault(key[2], []).append(trusted_tree(plain))
         self.sentences: list[Placed] = []
         self.stray: str | None = None  # the first word that no tree covers
         start = 0
         while start < len(words):
-            for fields in stored.get(offsets[start], ()):
-                end = start + len(fields["words"])
-                if tuple(texts[start:end]) == fields["words"]:
-                    self.sentences.append(Placed(Tree(**fields), tokens[start:end], offsets[start:end]))
+            for tree in stored.get(offsets[start], ()):
+                end = start + len(tree.words)
+                if tuple(texts[start:end]) == tree.words:
+                    self.sentences.append(Placed(tree, tokens[start:end], offsets[start:end]))
                     start = end
                     break
             else:

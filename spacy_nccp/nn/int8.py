@@ -33,6 +33,7 @@ class Int8Stack:
 
     def __init__(self, layers: Sequence[EncoderLayer]) -> None:
         graph = _Graph()
+        graph.nodes.append(helper.make_node("Shape", ["x"], ["rows"], end=1))
         x = "x"
         for layer in layers:
             x = graph.layer(x, layer)
@@ -73,33 +74,35 @@ class _Graph:
         self.constants.append(numpy_helper.from_array(array, name))
         return name
 
-    def product(self, x: str, linear: nn.Linear, *, after_gelu: bool = False) -> str:
-        """x times the weights, without the bias."""
+    def products(self, x: str, *weights: Tensor, after_gelu: bool = False) -> list[str]:
+        """x times each of the weights."""
         # GELU is barely ever negative, so most of the range goes to the positive side.
         zero, floor = (32, _GELU_MINIMUM / 32) if after_gelu else (128, 1e-12)
         peak = self.add("ReduceMax", x if after_gelu else self.add("Abs", x), [1], keepdims=0)
         scale = self.add("Max", self.add("Div", peak, np.float32(255 - zero)), np.float32(floor))
-        zeros = self.add("Expand", np.uint8(zero), self.add("Shape", scale))
-        codes = self.add("QuantizeLinear", x, scale, zeros, axis=0)
-        integers, scales = quantise(linear.weight.detach(), PRODUCT_LIMIT)
-        arguments = (codes, integers.T, np.float32(1), scales[:, 0], np.uint8(zero))
-        product = self.add("MatMulIntegerToFloat", *arguments, domain=_CONTRIB)
-        return self.add("Mul", product, self.add("Unsqueeze", scale, [1]))
+        codes = self.add("QuantizeLinear", x, scale, self.add("Expand", np.uint8(zero), "rows"), axis=0)
+        column = self.add("Unsqueeze", scale, [1])
+        products = []
+        for integers, scales in (quantise(weight.detach(), PRODUCT_LIMIT) for weight in weights):
+            arguments = (codes, integers.T, np.float32(1), scales[:, 0], np.uint8(zero))
+            products.append(self.add("Mul", self.add("MatMulIntegerToFloat", *arguments, domain=_CONTRIB), column))
+        return products
 
-    def add_and_norm(self, product: str, linear: nn.Linear, x: str, norm: nn.LayerNorm) -> str:
-        total = self.add("Add", self.add("Add", product, linear.bias), x)
+    def add_and_norm(self, product: str, bias: Tensor, x: str, norm: nn.LayerNorm) -> str:
+        total = self.add("Add", self.add("Add", product, bias), x)
         return self.add("LayerNormalization", total, norm.weight, norm.bias, epsilon=norm.eps)
 
     def layer(self, x: str, layer: EncoderLayer) -> str:
-        qkv = self.add("Reshape", self.product(x, layer.qkv), "shape")
-        parts = self.add("Split", qkv, n_outputs=3, axis=2, num_outputs=3)
-        mixed = self.add("MultiHeadAttention", *parts, layer.qkv.bias, num_heads=layer.n_heads, domain=_CONTRIB)
-        mixed = self.add("Flatten", mixed, axis=2)
-        x = self.add_and_norm(self.product(mixed, layer.attended), layer.attended, x, layer.attention_norm)
-        units = self.add("FastGelu", self.product(x, layer.expand), layer.expand.bias, domain=_CONTRIB)
-        return self.add_and_norm(
-            self.product(units, layer.contract, after_gelu=True), layer.contract, x, layer.output_norm
-        )
+        query, key, value = self.products(x, *layer.qkv.weight.chunk(3))
+        query_bias, _, value_bias = layer.qkv.bias.chunk(3)  # the key's adds the same to all of a query's scores
+        parts = [self.add("Add", query, query_bias), key, self.add("Add", value, value_bias)]
+        heads = {"q_num_heads": layer.n_heads, "kv_num_heads": layer.n_heads}
+        mixed = self.add("Attention", *(self.add("Reshape", part, "shape") for part in parts), **heads)
+        (attended,) = self.products(self.add("Reshape", mixed, [-1, layer.attended.in_features]), layer.attended.weight)
+        x = self.add_and_norm(attended, layer.attended.bias, x, layer.attention_norm)
+        units = self.add("FastGelu", *self.products(x, layer.expand.weight), layer.expand.bias, domain=_CONTRIB)
+        (contracted,) = self.products(units, layer.contract.weight, after_gelu=True)
+        return self.add_and_norm(contracted, layer.contract.bias, x, layer.output_norm)
 
     def serialise(self, output: str) -> bytes:
         inputs = [
@@ -108,5 +111,5 @@ class _Graph:
         ]
         outputs = [helper.make_tensor_value_info(output, TensorProto.FLOAT, None)]
         graph = helper.make_graph(self.nodes, "encoder", inputs, outputs, self.constants)
-        versions = [helper.make_opsetid("", 18), helper.make_opsetid(_CONTRIB, 1)]
-        return helper.make_model(graph, opset_imports=versions, ir_version=8).SerializeToString()
+        versions = [helper.make_opsetid("", 23), helper.make_opsetid(_CONTRIB, 1)]
+        return helper.make_model(graph, opset_imports=versions, ir_version=11).SerializeToString()

@@ -48,8 +48,11 @@ def score_gold(network: PlyNetwork, vectors: Tensor, lengths: Ints, schemes: Int
     word_schemes = np.repeat(schemes, lengths)
     leaves = network.leaves(vectors, word_schemes)
     hidden, owners, views = follow(leaves)
-    scored[TAG] = Scored(network.tag_logits(hidden[: len(leaves)], word_schemes), gold.tags)
-    scored[LABEL] = Scored(network.label_logits(hidden, schemes[owners]), gold.labels)
+    for name, (logits, first), targets in (
+        (TAG, network.tag_logits(hidden[: len(leaves)], word_schemes), gold.tags),
+        (LABEL, network.label_logits(hidden, schemes[owners]), gold.labels),
+    ):
+        scored[name] = Scored(logits, np.where(targets == IGNORE, IGNORE, targets - first))
     if gold.shuffled is not None:
         follow(take(leaves, gold.shuffled), "_shuffled")
     if views and isinstance(network.system, DM):

@@ -1,5 +1,6 @@
 """The parser's weights above the encoder, and its view of one ply."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -7,6 +8,7 @@ from typing import Any
 import numpy as np
 import torch
 from torch import Tensor, nn
+from torch.nn import functional
 
 from ..plies import SYSTEMS
 from ..plies.ply import Floats, Ints, Ply
@@ -102,16 +104,21 @@ class PlyNetwork(nn.Module):
         hidden = self.dropout(self.hidden(x).relu_())
         return hidden, self.summary(torch.cat([x, hidden], dim=1))
 
-    def tag_logits(self, hidden: Tensor, schemes: Ints) -> Tensor:
-        return self._own(self.tags(hidden), schemes, self.schemes.tag_owners)
+    def tag_logits(self, hidden: Tensor, schemes: Ints) -> tuple[Tensor, int]:
+        return _classify(self.tags, self.schemes.tag_owners, hidden, schemes)
 
-    def label_logits(self, hidden: Tensor, schemes: Ints) -> Tensor:
-        return self._own(self.labels(hidden), schemes, self.schemes.chain_owners)
+    def label_logits(self, hidden: Tensor, schemes: Ints) -> tuple[Tensor, int]:
+        return _classify(self.labels, self.schemes.chain_owners, hidden, schemes)
 
-    def _own(self, logits: Tensor, schemes: Ints, owners: list[int]) -> Tensor:
-        """Rule out the classes of other schemes. Afterwards, only they are infinite."""
-        foreign = np.where(np.arange(len(self.schemes))[:, None] == owners, np.float32(0), -np.inf)
-        return logits.nan_to_num(0, 1e9, -1e9) + take(as_tensor(foreign, logits), schemes)
+
+def _classify(layer: nn.Linear, owners: list[int], hidden: Tensor, schemes: Ints) -> tuple[Tensor, int]:
+    """Logits for the classes of the schemes that occur, and the first such class. Another scheme's are -inf."""
+    low, high = int(schemes.min()), int(schemes.max())
+    start, end = bisect_left(owners, low), bisect_right(owners, high)
+    logits = functional.linear(hidden, layer.weight[start:end], layer.bias[start:end])
+    if low < high:
+        logits = logits.masked_fill(as_tensor(schemes[:, None] != owners[start:end], logits), -torch.inf)
+    return logits, start
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 import numpy as np
-import torch
 from torch import Tensor
 
 from ..plies.calibration import Curve, calibrated
@@ -13,7 +12,7 @@ from ..plies.system import MAX_PLIES, join_all
 from ..trees import Tree
 from .loop import climb
 from .network import PlyNetwork, View
-from .tensors import as_array, as_tensor
+from .tensors import as_array
 
 
 def parse(
@@ -36,11 +35,14 @@ def parse(
 
     word_schemes = np.repeat(schemes, lengths)
     hidden, derivation = climb(network, network.leaves(vectors, word_schemes), lengths, decide)
-    tags = network.tag_logits(hidden[: len(vectors)], word_schemes).argmax(1)
-    scores = network.label_logits(hidden, schemes[derivation.owners()]).log_softmax(1)
+    hidden.nan_to_num_(0, 0, 0)
+    tags, first_tag = network.tag_logits(hidden[: len(vectors)], word_schemes)
+    logits, first_label = network.label_logits(hidden, schemes[derivation.owners()])
+    scores = as_array(logits.log_softmax(1))
+    chains = network.schemes.chains[first_label : first_label + scores.shape[1]]
     for label, nodes in constraints.labelled(derivation.roots()).items():
-        barred = np.flatnonzero([not chain or label not in ("", chain[0]) for chain in network.schemes.chains])
-        scores[as_tensor(np.array(nodes)[:, None], scores), as_tensor(barred, scores)] = -torch.inf
-    best, labels = scores.max(1)
-    confidence = calibrated(np.exp(derivation.log_probabilities(as_array(best))), calibration)
-    return derivation.trees(words, as_array(tags), as_array(labels), confidence, network.schemes)
+        scores[np.ix_(nodes, [not chain or label not in ("", chain[0]) for chain in chains])] = -np.inf
+    labels = scores.argmax(1)
+    probabilities = np.exp(derivation.log_probabilities(scores[np.arange(len(labels)), labels]))
+    confidence = calibrated(probabilities, calibration)
+    return derivation.trees(words, first_tag + as_array(tags).argmax(1), first_label + labels, confidence, network.schemes)

@@ -105,7 +105,9 @@ class ConstituencyParser(TrainablePipe):
             except Exception as error:
                 self.get_error_handler()(self.name, self, docs, error)
             else:
-                yield from docs
+                docs.reverse()
+                while docs:  # so that a Doc is freed as soon as its reader is done
+                    yield docs.pop()
 
     def predict(self, docs: Iterable[Doc]) -> Predictions:
         """RETURNS: Each Doc's sentences with their trees. The Docs are not changed."""

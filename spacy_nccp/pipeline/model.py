@@ -28,6 +28,7 @@ from .shim import ModuleShim
 PACKAGED_MODEL = Path(__file__).parent.parent / "models" / "en" / "model"
 
 WORDS_PER_CHUNK = 4096  # fewer leave the ply loop to Python's overhead; more fall out of the cache
+MIN_WORDS_PER_CHUNK = 512
 MIN_WORDS_PER_THREAD = 64
 
 for _name, _system in SYSTEMS.items():
@@ -164,10 +165,14 @@ def _lengths(batch: Batch) -> Ints:
 
 
 def _chunks(lengths: Ints, n_threads: int) -> list[list[int]]:
-    """Sentences of like length, longest first, in chunks of equal size that keep every thread busy."""
-    total = int(lengths.sum())
-    n_threads = max(1, min(n_threads, total // MIN_WORDS_PER_THREAD))
-    n_chunks = n_threads * -(-total // (n_threads * WORDS_PER_CHUNK))
+    """Sentences of like length, longest first. Chunks shrink towards the end, so that threads finish together."""
     order = np.argsort(-lengths, kind="stable")
-    cuts = np.searchsorted(np.cumsum(lengths[order]), np.arange(1, n_chunks) * total / n_chunks) + 1
-    return [chunk.tolist() for chunk in np.split(order, cuts) if len(chunk)]
+    ends = np.cumsum(lengths[order])
+    smallest = min(MIN_WORDS_PER_CHUNK, max(MIN_WORDS_PER_THREAD, ends[-1] / n_threads))
+    chunks, start, done = [], 0, 0
+    while start < len(order):
+        share = (ends[-1] - done) / (2 * n_threads) if n_threads > 1 else WORDS_PER_CHUNK
+        stop = min(int(np.searchsorted(ends, done + min(WORDS_PER_CHUNK, max(smallest, share)))) + 1, len(order))
+        chunks.append(order[start:stop].tolist())
+        start, done = stop, ends[stop - 1]
+    return chunks

@@ -71,7 +71,8 @@ class ModuleShim(Shim):
             if parameter.grad is not None:
                 arrays = torch2xp(parameter.data), torch2xp(parameter.grad)
                 updated, _ = optimizer((self.id, name), *arrays, lr_scale=self.learn_rate_scale)  # type: ignore[arg-type]
-                parameter.data, parameter.grad = xp2torch(updated, device=parameter.device), None
+                parameter.data.copy_(xp2torch(updated))
+                parameter.grad = None
                 self._weights_changed(trained=True)
 
     @contextmanager

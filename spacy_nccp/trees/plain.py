@@ -9,47 +9,39 @@ VERSION = 1
 
 
 def to_plain(tree: Tree) -> dict[str, Any]:
-    plain: dict[str, Any] = {
-        "version": VERSION,
-        "words": tree.words,
-        "tags": tree.tags,
-        "phrases": [_phrase_to_plain(node) for node in tree.nodes],
-    }
-    optional = {"lemmas": tree.lemmas, "morphs": tree.morphs, "secondary": tuple(map(tuple, tree.secondary))}
-    plain.update((key, value) for key, value in {**optional, "name": tree.name}.items() if value)
-    return plain
+    """Phrases are stored as columns, which are quick to make and leave the garbage collector little to track."""
+    labels, children, edges, weights, confidence, plies = zip(*tree.nodes, strict=True)
+    plain = {"version": VERSION, "words": tree.words, "tags": tree.tags, "labels": labels, "children": children}
+    if any(edges):
+        plain["edges"] = edges
+    if any(weights) or confidence[-1] is not None:
+        plain |= {"weights": weights, "confidence": confidence, "plies": plies}
+    rare = {"lemmas": tree.lemmas, "morphs": tree.morphs, "secondary": tuple(map(tuple, tree.secondary)), "name": tree.name}
+    return plain | {key: value for key, value in rare.items() if value}
 
 
-def _phrase_to_plain(node: Node) -> dict[str, Any]:
-    return {key: value for key, value in zip(Node._fields, node, strict=True) if value is not None and value != ()}
-
-
-def _phrase_from_plain(plain: dict[str, Any]) -> Node:
-    label, children, get = plain["label"], tuple(plain["children"]), plain.get
-    return Node(label, children, tuple(get("edges", ())), tuple(get("weights", ())), get("confidence"), get("ply"))
-
-
-def tree_fields(plain: dict[str, Any]) -> dict[str, Any]:
-    """The arguments of `Tree` for data that we wrote ourselves. Lists and tuples are both taken."""
+def trusted_tree(plain: dict[str, Any]) -> Tree:
+    """Read data that we wrote ourselves. Lists and tuples are both taken."""
     if plain["version"] != VERSION:
-        raise TreebankError(
-            f"the tree has format version {plain['version']!r}; upgrade spacy-nccp for any but {VERSION}"
-        )
-    return {
-        "words": tuple(plain["words"]),
-        "tags": tuple(plain["tags"]),
-        "nodes": tuple(map(_phrase_from_plain, plain["phrases"])),
-        "lemmas": tuple(plain.get("lemmas", ())),
-        "morphs": tuple(plain.get("morphs", ())),
-        "secondary": tuple([Secondary(*edge) for edge in plain.get("secondary", ())]),
-        "name": plain.get("name", ""),
-    }
+        raise TreebankError(f"the tree has format version {plain['version']!r}; upgrade spacy-nccp for any but {VERSION}")
+    get, n = plain.get, len(plain["labels"])
+    lists = [map(tuple, column) for column in (plain["children"], get("edges", [()] * n), get("weights", [()] * n))]
+    rows = zip(plain["labels"], *lists, get("confidence", [None] * n), get("plies", [None] * n), strict=True)
+    return Tree(
+        words=tuple(plain["words"]),
+        tags=tuple(plain["tags"]),
+        nodes=tuple(map(Node._make, rows)),
+        lemmas=tuple(get("lemmas", ())),
+        morphs=tuple(get("morphs", ())),
+        secondary=tuple(map(Secondary._make, get("secondary", ()))),
+        name=get("name", ""),
+    )
 
 
 def from_plain(plain: Any) -> Tree:
     """Read data from outside, checking that it is a tree."""
     try:
-        tree = Tree(**tree_fields(plain))
+        tree = trusted_tree(plain)
         problem = _problem(tree)
     except TreebankError:
         raise

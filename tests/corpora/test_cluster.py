@@ -9,6 +9,9 @@ from spacy_nccp import NccpError
 os.environ["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"] = "0"
 ray = pytest.importorskip("ray")
 
+import pyarrow  # noqa: E402
+from pyarrow import parquet  # noqa: E402
+
 from spacy_nccp.corpora import cluster  # noqa: E402
 
 
@@ -20,6 +23,7 @@ def local_cluster(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("HOME", str(home))
         patch.setenv("RAY_USAGE_STATS_ENABLED", "0")
+        patch.setenv("RAY_DATA_PARQUET_FOOTER_NUM_ACTORS", "1")  # each takes seconds to start
         ray.init(address="local", num_cpus=3, include_dashboard=False, object_store_memory=200_000_000)
         yield
         ray.shutdown()
@@ -39,10 +43,10 @@ def test_a_killed_worker_loses_and_doubles_nothing(nlp, tmp_path, monkeypatch):
 
     monkeypatch.setattr(cluster, "Worker", Mortal)
     rows = [{"id": i, "text": f"Barge {i} has sailed. It was full." if i % 9 else None} for i in range(60)]
-    ray.data.from_items(rows, override_num_blocks=6).write_parquet(str(tmp_path / "in"))
-    parsed = cluster.parse_dataset(cluster.read_dataset([tmp_path / "in"]), workers=1, batch_size=10)
+    parquet.write_table(pyarrow.Table.from_pylist(rows), tmp_path / "in.parquet")
+    parsed = cluster.parse_dataset(cluster.read_dataset([tmp_path / "in.parquet"]), workers=1, batch_size=10)
     cluster.write_dataset(parsed, tmp_path / "out", "parquet")
-    found = sorted((row["id"], list(row["trees"])) for row in ray.data.read_parquet(str(tmp_path / "out")).take_all())
+    found = sorted((row["id"], list(row["trees"])) for row in parquet.read_table(tmp_path / "out").to_pylist())
     assert found == [(row["id"], list(map(str, nlp(row["text"] or "")._.parse))) for row in rows]
     assert len(list(tmp_path.glob("loaded-*"))) == 2
 

@@ -107,7 +107,7 @@ def test_indented_json_and_lists_of_trees():
         ("json", '{"version": 99}', "version 99; upgrade"),
         (
             "json",
-            '{"version": 1, "words": ["a"], "tags": ["N"], "phrases": [{"label": "S", "children": [1]}]}',
+            '{"version": 1, "words": ["a"], "tags": ["N"], "labels": ["S"], "children": [[1]]}',
             "child",
         ),
         ("json", "[" * 100_000, "nested too deeply"),
