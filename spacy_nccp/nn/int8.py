@@ -23,7 +23,7 @@ os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 import onnxruntime
 from onnx import TensorProto, helper, numpy_helper
 
-PIECES_PER_RUN = 256  # keeps a run's activations in the cache
+PIECES_PER_RUN = 192  # keeps a run's activations in the cache
 _CONTRIB = "com.microsoft"
 _GELU_MINIMUM = 0.17
 

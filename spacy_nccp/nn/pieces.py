@@ -1,7 +1,6 @@
 """Words to word pieces."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 from itertools import chain
 from typing import Any, NamedTuple
 
@@ -53,26 +52,39 @@ class Piecer:
         self._unknown = unknown
         self._room = max_pieces - 2
         self._open, self._close = self._tokenizer.encode("").ids
-        self._cached = lru_cache(CACHED_WORDS)(self._split)
+        self._cache: dict[str, tuple[int, ...]] = {}
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), self._arguments
 
-    def _split(self, word: str) -> tuple[int, ...]:
-        """The word's pieces, each packed with the word's shape."""
-        text = word.translate(_CHARACTERS).replace("\\/", "/").replace("\\*", "*")
-        ids = self._tokenizer.encode(" " + _WORDS.get(text, text), add_special_tokens=False).ids or [self._unknown]
-        if len(ids) > MAX_WORD_PIECES:
-            ids = ids[: MAX_WORD_PIECES // 2] + ids[-MAX_WORD_PIECES // 2 :]
-        shape = word_shape(word)
-        return tuple([piece * N_SHAPES + shape for piece in ids])
+    def _split(self, words: list[str]) -> dict[str, tuple[int, ...]]:
+        """Each word's pieces, packed with its shape. One call to the tokenizer serves them all."""
+        texts = [word.translate(_CHARACTERS).replace("\\/", "/").replace("\\*", "*") for word in words]
+        texts = [" " + _WORDS.get(text, text) for text in texts]
+        encoding = self._tokenizer.encode(texts, is_pretokenized=True, add_special_tokens=False)
+        found: list[list[int]] = [[] for _ in words]
+        for number, piece in zip(encoding.word_ids, encoding.ids, strict=True):
+            found[number].append(piece)
+        split = {}
+        for word, ids in zip(words, found, strict=True):
+            if len(ids) > MAX_WORD_PIECES:
+                ids = ids[: MAX_WORD_PIECES // 2] + ids[-MAX_WORD_PIECES // 2 :]
+            shape = word_shape(word)
+            split[word] = tuple([piece * N_SHAPES + shape for piece in ids or [self._unknown]])
+        return split
 
     def __call__(self, sentences: Sequence[Sequence[str]]) -> Pieces:
+        half = MAX_WORD_CHARS // 2
+        sentences = [[w if len(w) <= MAX_WORD_CHARS else w[:half] + w[-half:] for w in words] for words in sentences]
+        if len(self._cache) > CACHED_WORDS:
+            self._cache = {}  # not cleared: another thread may be reading it
+        cache = self._cache
+        if new := list({word for words in sentences for word in words if word not in cache}):
+            cache.update(self._split(new))
         packed: list[int] = []
         lengths, firsts, lasts = [], [], []
-        cached, half = self._cached, MAX_WORD_CHARS // 2
         for sentence in sentences:
-            words = [cached(w if len(w) <= MAX_WORD_CHARS else w[:half] + w[-half:]) for w in sentence]
+            words = [cache[word] for word in sentence]
             for start, keep_start, keep_end, end in self._windows(words):
                 offset = len(packed)
                 packed.append(self._open * N_SHAPES)
