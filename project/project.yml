@@ -10,6 +10,8 @@ vars:
   gpu_id: -1
   overrides: ""       # for `spacy train`, such as "--training.dropout 0.2"
   run: "training/default"
+  model: "model-best" # the pipeline in `run` that `evaluate` scores; `package` adds model-final
+  inner_width: 0      # `package` prunes the encoder's feed-forward blocks to this width; 0 keeps them
 
   # Used where a corpus does not come as train, dev and test. A number in each file's name (`files`),
   # or else each tree's number, must lie in one of the ranges.
@@ -53,13 +55,15 @@ commands:
     help: "Score the trained pipeline on the test set, in int8 and in float."
     script:
       - >-
-        python scripts/evaluate.py ${vars.run}/model-best corpus/${vars.corpus}/test.txt
+        python scripts/evaluate.py ${vars.run}/${vars.model} corpus/${vars.corpus}/test.txt
         --output metrics/${vars.config}-${vars.corpus}.json --gpu-id ${vars.gpu_id}
 
   - name: package
     help: "Shrink the weights, calibrate confidence on the development set, and build a wheel."
     script:
-      - python scripts/finish.py ${vars.run}/model-best corpus/${vars.corpus}/dev.txt ${vars.run}/model-final
+      - >-
+        python scripts/finish.py ${vars.run}/model-best corpus/${vars.corpus}/train.txt corpus/${vars.corpus}/dev.txt
+        ${vars.run}/model-final --inner-width ${vars.inner_width}
       - python -m spacy package ${vars.run}/model-final packages --name nccp_${vars.corpus} --build wheel --force
 
   - name: bundle

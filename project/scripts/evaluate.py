@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import spacy
 import srsly
 import typer
-from held_out import load_with_examples
+from held_out import read_examples
 from spacy.training import Example
 
 from spacy_nccp.pipeline.scorer import judge_phrases
@@ -16,7 +16,8 @@ from spacy_nccp.plies.calibration import calibration_error
 def main(model: Path, corpus: Path, output: Annotated[Path, typer.Option()], gpu_id: int = -1) -> None:
     if gpu_id >= 0:
         spacy.require_gpu(gpu_id)
-    nlp, examples = load_with_examples(model, corpus)
+    nlp = spacy.load(model)
+    examples = read_examples(nlp, corpus)
     parser: Any = nlp.get_pipe("nccp")
     results: dict[str, Any] = {}
     for int8 in (False, True):

@@ -45,4 +45,6 @@ def parse(
     labels = scores.argmax(1)
     probabilities = np.exp(derivation.log_probabilities(scores[np.arange(len(labels)), labels]))
     confidence = calibrated(probabilities, calibration)
-    return derivation.trees(words, first_tag + as_array(tags).argmax(1), first_label + labels, confidence, network.schemes)
+    return derivation.trees(
+        words, first_tag + as_array(tags).argmax(1), first_label + labels, confidence, network.schemes
+    )

@@ -5,10 +5,10 @@ from typing import Any
 
 import torch
 from torch import Tensor
-from torch.nn import functional
 
 from ..errors import NccpError
-from .encoder import Encoder, padding_grid
+from .encoder import Encoder
+from .pruning import prune
 
 _FAMILIES = ("bert", "roberta", "xlm-roberta", "camembert")
 _LAYER_NAMES = {
@@ -71,36 +71,7 @@ def load_pretrained(
             for ours, their in _LAYER_NAMES.items():
                 weights[f"layers.{i}.{ours}.{kind}"] = theirs[f"encoder.layer.{i}.{their}.{kind}"]
     if inner_width and inner_width < config["inner_width"]:
-        if not sample:
-            raise NccpError("Setting `inner_width` needs training examples, to see which units matter")
         encoder.load_state_dict(weights)
-        weights |= _prune(encoder, inner_width, sample)
+        weights |= prune(encoder, inner_width, sample)
         config["inner_width"] = inner_width
     return config, weights
-
-
-@torch.no_grad()
-def _prune(encoder: Encoder, inner_width: int, sample: Sequence[Sequence[str]]) -> Weights:
-    """Keep the feed-forward units that add most, and refit their outputs to stand in for the others."""
-    batches = [encoder.piecer(sample[i : i + 32]) for i in range(0, len(sample), 32)]
-    states = [encoder.embed(pieces) for pieces in batches]
-    pruned: Weights = {}
-    for i, layer in enumerate(encoder.layers):
-        inputs = [layer.attend(x, *padding_grid(p.lengths, x)) for x, p in zip(states, batches, strict=True)]
-        states = [layer.feed_forward(x) for x in inputs]
-        units = functional.gelu(layer.expand(torch.cat(inputs)))
-        outgoing, mean, covariance = layer.contract.weight, units.mean(0), units.T.cov()
-        kept = (covariance.diag().sqrt() * outgoing.norm(dim=0)).topk(inner_width).indices
-        # Ridge regression, drawn towards the old weights.
-        ridge = 0.01 * covariance.diag()[kept].mean()
-        refitted = torch.linalg.solve(
-            covariance[kept][:, kept] + ridge * torch.eye(inner_width),
-            covariance[kept] @ outgoing.T + ridge * outgoing.T[kept],
-        ).T.contiguous()
-        pruned |= {
-            f"layers.{i}.expand.weight": layer.expand.weight[kept],
-            f"layers.{i}.expand.bias": layer.expand.bias[kept],
-            f"layers.{i}.contract.weight": refitted,
-            f"layers.{i}.contract.bias": layer.contract.bias + outgoing @ mean - refitted @ mean[kept],
-        }
-    return pruned

@@ -2,7 +2,7 @@
 
 import random
 import warnings
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 import torch
@@ -25,7 +25,7 @@ from ..plies.constraints import Request
 from ..plies.gold import make_gold
 from ..plies.schemes import Schemes
 from ..trees import Tree
-from .encoders import ENCODER_NAME, Text, shim_of
+from .encoders import ENCODER_NAME, Text, shim_of, shrink_encoder
 from .examples import gold_sentences
 from .model import Batch, Gradients, Output
 from .requests import choose_scheme, place_required, required_spans
@@ -198,13 +198,14 @@ class ConstituencyParser(TrainablePipe):
         judged = judge_phrases((example.reference for example in examples), docs)
         shim_of(self.model).fitted["calibration"] = fit_curve(*judged)
 
-    def shrink(self) -> None:
-        """Round our own encoder's weights to the integers of the int8 path, and from now on save only those."""
-        encoder = self.model.layers[0]
-        if encoder.name == ENCODER_NAME:
-            shim = shim_of(encoder)
-            shim.compact = True
-            shim.from_bytes(shim.to_bytes())
+    def shrink(self, *, inner_width: int | None = None, sample: Sequence[Sequence[str]] = ()) -> None:
+        """Round our own encoder's weights to the integers of the int8 path, and from now on save only those.
+
+        inner_width (int | None): First prune its feed-forward blocks to this width, for more speed.
+        sample (Sequence[Sequence[str]]): The words of a thousand or so sentences, to see which units matter.
+        """
+        if self.model.layers[0].name == ENCODER_NAME:
+            shrink_encoder(self.model.layers[0], inner_width, sample)
 
     def _request(self, doc: Doc | None) -> Request:
         name = (doc.user_data.get(SCHEME_KEY) if doc is not None else None) or self.scheme

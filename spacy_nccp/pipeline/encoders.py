@@ -16,6 +16,7 @@ from ..attributes.sentences import Sentence
 from ..errors import NccpError
 from ..nn.encoder import Encoder, Stack
 from ..nn.pretrained import load_pretrained
+from ..nn.pruning import prune
 from .shim import ModuleShim
 
 ENCODER_NAME = "nccp-encoder"
@@ -86,6 +87,15 @@ def _int8_stack(shim: ModuleShim) -> Stack:
         if "int8" not in shim.derived:
             shim.derived["int8"] = Int8Stack(shim.module.layers)
         return shim.derived["int8"]
+
+
+def shrink_encoder(model: Model, inner_width: int | None, sample: Sequence[Sequence[str]]) -> None:
+    shim = shim_of(model)
+    if inner_width and inner_width < shim.cfg["inner_width"]:
+        weights = shim.module.state_dict() | prune(shim.module, inner_width, sample)
+        shim.build(shim.cfg | {"inner_width": inner_width}, weights)
+    shim.compact = True
+    shim.from_bytes(shim.to_bytes())
 
 
 def shim_of(model: Model) -> ModuleShim:

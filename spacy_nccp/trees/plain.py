@@ -16,14 +16,21 @@ def to_plain(tree: Tree) -> dict[str, Any]:
         plain["edges"] = edges
     if any(weights) or confidence[-1] is not None:
         plain |= {"weights": weights, "confidence": confidence, "plies": plies}
-    rare = {"lemmas": tree.lemmas, "morphs": tree.morphs, "secondary": tuple(map(tuple, tree.secondary)), "name": tree.name}
+    rare = {
+        "lemmas": tree.lemmas,
+        "morphs": tree.morphs,
+        "secondary": tuple(map(tuple, tree.secondary)),
+        "name": tree.name,
+    }
     return plain | {key: value for key, value in rare.items() if value}
 
 
 def trusted_tree(plain: dict[str, Any]) -> Tree:
     """Read data that we wrote ourselves. Lists and tuples are both taken."""
     if plain["version"] != VERSION:
-        raise TreebankError(f"the tree has format version {plain['version']!r}; upgrade spacy-nccp for any but {VERSION}")
+        raise TreebankError(
+            f"the tree has format version {plain['version']!r}; upgrade spacy-nccp for any but {VERSION}"
+        )
     get, n = plain.get, len(plain["labels"])
     lists = [map(tuple, column) for column in (plain["children"], get("edges", [()] * n), get("weights", [()] * n))]
     rows = zip(plain["labels"], *lists, get("confidence", [None] * n), get("plies", [None] * n), strict=True)

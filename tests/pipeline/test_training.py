@@ -159,6 +159,20 @@ def test_the_packaged_model_survives_initialize_and_can_be_tuned(tmp_path):
     assert parsed(spacy.load(tmp_path), wanted) == [str(wanted[0])] != [before]
 
 
+def test_shrinking_and_calibrating(configure, tmp_path):
+    nlp, trees = fit(configure("dm")), read(CONTINUOUS)
+    parser = nlp.get_pipe("nccp")
+    size = len(parser.model.layers[0].to_bytes())
+    parser.shrink(inner_width=48, sample=[one.words for one in trees])
+    parser.calibrate(examples_of(nlp))
+    nlp.to_disk(tmp_path / "final")
+    loaded = spacy.load(tmp_path / "final")
+    assert parsed(loaded, trees) == list(map(str, trees))
+    assert len(parser.model.layers[0].to_bytes()) < 0.7 * size
+    # Every phrase was right, so the most probable is certain.
+    assert max(phrase.confidence for one in trees for phrase in loaded(" ".join(one.words))._.parse.find()) == 1
+
+
 def test_nothing_is_unpickled(nlp, tmp_path, monkeypatch):
     nlp.to_disk(tmp_path)
     data = DocBin(store_user_data=True, docs=[nlp("Owls hunt.")]).to_bytes()
