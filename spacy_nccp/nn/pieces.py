@@ -64,7 +64,7 @@ class Piecer:
         encoding = self._tokenizer.encode(texts, is_pretokenized=True, add_special_tokens=False)
         found: list[list[int]] = [[] for _ in words]
         for number, piece in zip(encoding.word_ids, encoding.ids, strict=True):
-            found[number].append(piece)
+            found[number or 0].append(piece)
         split = {}
         for word, ids in zip(words, found, strict=True):
             if len(ids) > MAX_WORD_PIECES:

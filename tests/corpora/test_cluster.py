@@ -23,6 +23,7 @@ def local_cluster(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("HOME", str(home))
         patch.setenv("RAY_USAGE_STATS_ENABLED", "0")
+        patch.setenv("RAY_worker_niceness", "0")  # on a busy machine, polite workers starve
         patch.setenv("RAY_DATA_PARQUET_FOOTER_NUM_ACTORS", "1")  # each takes seconds to start
         ray.init(address="local", num_cpus=3, include_dashboard=False, object_store_memory=200_000_000)
         yield

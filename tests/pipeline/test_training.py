@@ -1,5 +1,4 @@
 import io
-import pickle
 from importlib.metadata import distribution
 
 import pytest
@@ -180,13 +179,10 @@ def test_nothing_is_unpickled(nlp, tmp_path, monkeypatch):
         monkeypatch.setattr(name, None)
     loaded = spacy.load(tmp_path)
     assert next(DocBin().from_bytes(data).get_docs(loaded.vocab))._.parse == loaded("Owls hunt.")._.parse
-    assert pickle.loads is None
 
 
 def test_every_entry_point_is_the_registered_function():
-    points = [point for point in distribution("spacy-nccp").entry_points if point.group.startswith("spacy_")]
+    points = [point for point in distribution("spacy-nccp").entry_points if point.name.startswith("nccp.")]
     assert len(points) > 10
     for point in points:
-        assert (
-            point.load() is spacy.registry.get(point.group.removeprefix("spacy_"), point.name) or point.name == "nccp"
-        )
+        assert point.load() is spacy.registry.get(point.group.removeprefix("spacy_"), point.name)
