@@ -1,7 +1,7 @@
 title: "Training spacy-nccp"
 description: >
   Prepares a treebank, and trains, scores, packages and times a parser. With the defaults it reproduces
-  the packaged English model. Override a variable as in `spacy project run train --vars.config cm`.
+  the packaged English model. Override a variable as in `spacy project run train . --vars.config cm`.
 
 vars:
   config: "packaged"  # a file in ../configs

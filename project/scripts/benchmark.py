@@ -1,5 +1,6 @@
 """Times the parser through its public interfaces, beside benepar. Run it on an idle machine."""
 
+import gc
 import re
 import resource
 import statistics
@@ -43,6 +44,7 @@ def rate(
     """Sentences a second, from making the Docs to printing the trees. The word cache starts empty each time."""
     rates = []
     for _ in range(3):
+        gc.collect()  # frees the last round's pipeline
         nlp, _ = load_pipeline(model, discontinuous=discontinuous)
         nlp("Ready.")
         start = time.perf_counter()
@@ -51,11 +53,17 @@ def rate(
     return statistics.median(rates)
 
 
-def walk(docs: Sequence[Doc]) -> None:
-    for doc in docs:
-        for sentence in doc.sents:
-            for span in sentence._.constituents:
-                _ = span._.labels
+def walking_time(make_docs: Callable[[], Sequence[Doc]]) -> float:
+    """The time for a first walk over every constituent and its labels."""
+    times = []
+    for _ in range(3):
+        docs = make_docs()
+        gc.collect()
+        start = time.perf_counter()
+        for span in (span for doc in docs for sentence in doc.sents for span in sentence._.constituents):
+            _ = span._.labels
+        times.append(time.perf_counter() - start)
+    return statistics.median(times)
 
 
 def main(
@@ -95,12 +103,12 @@ def main(
     figures["Tregex over the training set, s"] = seconds(lambda: [tree.search(CLAUSES) for tree in training])
 
     groups = [gold[i : i + 10] for i in range(0, len(gold), 10)]
-    docs = [doc_from_trees(nlp.vocab, trees) for trees in groups]
-    figures["constituents and labels, s"] = seconds(lambda: walk(docs))
+    figures["constituents and labels, s"] = walking_time(lambda: [doc_from_trees(nlp.vocab, some) for some in groups])
     annotate = benepar_peer.load_attributes(next(environment.glob("**/site-packages/benepar")))
-    for doc, trees in zip(docs, groups, strict=True):
-        annotate(doc, trees)
-    figures["benepar's getters, s"] = seconds(lambda: walk(docs))
+    docs = [doc_from_trees(nlp.vocab, some) for some in groups]
+    for doc, some in zip(docs, groups, strict=True):
+        annotate(doc, some)
+    figures["benepar's getters, s"] = walking_time(lambda: docs)
 
     for name, value in figures.items():
         print(f"{name:<40}{value:10.2f}")

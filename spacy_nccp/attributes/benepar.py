@@ -2,102 +2,77 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import islice
 from typing import Any
 
-from spacy.tokens import Doc, Span, Token
+from spacy.tokens import Span, Token
 
 from ..errors import NccpError, NonConstituentException
 from ..trees.notation import bracket
-from ..trees.tree import ROOT
-from .lookup import Found, look_up, trimmed
-from .store import Placed, index_of
+from .lookup import look_up, trimmed
+from .placed import Constituent, Placed
+from .store import index_of
 
 _BENEPAR_KEY = ("._.", "_constituent_data", None, None)
 
 
-def _constituent(span: Span, *, verified: bool = True) -> Found | None:
-    """None for white space. Spans are cut from the sentence's tokens only once those are `verified`."""
+def _find(span: Span, verify: bool = True) -> tuple[Placed, Constituent] | None:
+    """None for white space. What hands out other spans must `verify` all the sentence's tokens."""
     found = look_up(span)
-    if found is not None and verified and not found.placed.fits(span.doc):
+    if verify and found is not None and not found[0].fits(span.doc):
         found = look_up(span, renew=True)
-    if found is None and index_of(span.doc) is None:
-        raise NccpError('The Doc is not parsed. Add the component with nlp.add_pipe("nccp")')
-    if found is not None and not found.chain:
+    if found is None:
+        if index_of(span.doc) is None:
+            raise NccpError('The Doc is not parsed. Add the component with nlp.add_pipe("nccp")')
+    elif found[1] is None:
         raise NonConstituentException(f"Span is not a constituent: {span.text[:200]}")
-    return found
-
-
-def _span(doc: Doc, placed: Placed, index: int) -> Span:
-    span = Span(doc, *placed.extent(index))
-    if span.start == placed.tokens[0] and span.end == placed.tokens[-1] + 1:
-        # The root stands for its sentence, which may have white space around it.
-        sentence = span.sent if doc.has_annotation("SENT_START") else span
-        return sentence if trimmed(sentence) == span else span
-    return span
-
-
-def _below(placed: Placed, index: int) -> list[int]:
-    """The children, as the lowest members of their chains. A discontinuous child gives way to its own."""
-    tree = placed.tree
-    found, stack = [], list(tree.children[index])
-    while stack:
-        child = stack.pop()
-        if len(tree.children[child]) == 1 or len(tree.ranges[child]) > 1:
-            stack += tree.children[child]
-        else:
-            found.append(child)
-    return sorted(found, key=tree.ranges.__getitem__)
+    return found  # type: ignore[return-value]
 
 
 def labels(span: Span) -> tuple[str, ...]:
-    found = _constituent(span, verified=False)
-    if found is None:
-        return ()
-    tree = found.placed.tree
-    return tuple([tree.labels[i] for i in reversed(found.chain) if i >= len(tree.words) and tree.labels[i] != ROOT])
+    found = _find(span, False)
+    return () if found is None else found[1][2]
 
 
 def parse_string(span: Span) -> str:
-    found = _constituent(span)
-    return "" if found is None else bracket(found.placed.tree, found.chain[-1])
-
-
-def children(span: Span) -> Iterator[Span]:
-    found = _constituent(span)
-    return iter(
-        [Span(span.doc, *found.placed.extent(i)) for i in _below(found.placed, found.chain[0])] if found else ()
-    )
+    found = _find(span)
+    return "" if found is None else bracket(found[0].tree, found[1][3])
 
 
 def constituents(span: Span) -> Iterator[Span]:
-    found = _constituent(span)
+    found, doc = _find(span), span.doc
     if found is None:
         return iter(())
-    doc, placed = span.doc, found.placed
-    spans, stack = [doc[span.start : span.end]], _below(placed, found.chain[0])[::-1]
-    while stack:
-        index = stack.pop()
-        spans.append(Span(doc, *placed.extent(index)))
-        if index >= len(placed.tokens):
-            stack += _below(placed, index)[::-1]
+    return iter([doc[span.start : span.end], *[Span(doc, one[0], one[1]) for one in found[0].within(found[1])]])
+
+
+def children(span: Span) -> Iterator[Span]:
+    found = _find(span)
+    spans: list[Span] = []
+    for start, end, *_ in found[0].within(found[1]) if found else ():
+        if not spans or start >= spans[-1].end:
+            spans.append(Span(span.doc, start, end))
     return iter(spans)
 
 
 def parent(span: Span) -> Span | None:
-    found = _constituent(span)
+    found, doc = _find(span), span.doc
     if found is None:
         return None
-    tree = found.placed.tree
-    above = tree.parents[found.chain[-1]]
-    while above >= 0 and len(tree.ranges[above]) > 1:
-        above = tree.parents[above]
-    return None if above < 0 else _span(span.doc, found.placed, above)
+    placed, (_, own_end, _, _, own_rank) = found
+    above = [one for one in islice(placed.constituents.values(), own_rank) if one[1] >= own_end]
+    if not above:
+        return None
+    words = Span(doc, *above[-1][:2])
+    # The root stands for its sentence, which may have white space around it.
+    sentence = words.sent if len(above) == 1 and doc.has_annotation("SENT_START") else words
+    return sentence if trimmed(sentence) == words else words
 
 
 def _get(ours: Callable[[Span], Any], theirs: Callable[[Any], Any] | None, item: Span | Token) -> Any:
     if theirs is not None and _BENEPAR_KEY in item.doc.user_data and index_of(item.doc) is None:
         return theirs(item)
-    return ours(item if isinstance(item, Span) else Span(item.doc, item.i, item.i + 1))
+    return ours(item if isinstance(item, Span) else item.doc[item.i : item.i + 1])
 
 
 def register() -> None:

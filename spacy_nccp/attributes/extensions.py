@@ -39,10 +39,10 @@ def doc_discontinuous(doc: Doc) -> list[SpanGroup] | None:
 
 
 def span_parse(span: Span) -> Phrase | None:
-    found = look_up(span)
-    if found is None or not found.chain or found.chain[-1] < len(found.placed.tokens):
+    placed, constituent = look_up(span) or (None, None)
+    if placed is None or constituent is None or constituent[3] < len(placed.tokens):
         return None
-    return DocTree.of(span.doc, found.placed).phrase(found.chain[-1])
+    return DocTree.of(span.doc, placed).phrase(constituent[3])
 
 
 def span_head_weights(span: Span) -> tuple[float, ...] | None:

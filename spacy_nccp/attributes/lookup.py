@@ -1,17 +1,11 @@
 """Finds the constituent that a Span stands for."""
 
-from typing import NamedTuple
-
 from spacy.tokens import Span
 
-from .store import Placed, index_of, stale
+from .placed import Constituent, Placed
+from .store import index_of, stale
 
-
-class Found(NamedTuple):
-    """`chain` has the word and phrases over exactly the span's words, innermost first. It may be empty."""
-
-    placed: Placed
-    chain: list[int]
+Found = tuple[Placed, Constituent | None]
 
 
 def trimmed(span: Span) -> Span:
@@ -24,20 +18,23 @@ def trimmed(span: Span) -> Span:
     return span if end - start == len(span) else doc[start:end]
 
 
-def look_up(span: Span, *, renew: bool = False) -> Found | None:
-    """None if the span has no words or the Doc no parse."""
-    index = index_of(span.doc, renew=renew)
+def look_up(span: Span, renew: bool = False) -> Found | None:
+    """The span's sentence, and its constituent if it is one. None if it has no words or the Doc no parse."""
+    index = index_of(span.doc, renew)
     if index is None:
         return None
-    placed = index.at(span.start_char)
-    chain = placed and placed.chains.get((span.start_char, span.end_char))
-    if placed and chain:
-        if placed.extent(chain[0]) == (span.start, span.end):
-            return Found(placed, chain)
-    elif len(words := trimmed(span)) < len(span) or not len(span):
-        return look_up(words, renew=renew) if len(words) else None
-    elif placed and span.start <= placed.tokens[-1] and placed.fits(span.doc):
-        return Found(placed, [])
-    if renew or (index.stray is not None and not (placed and span.start <= placed.tokens[-1])):
+    start = span.start_char
+    placed = index.at(start)
+    found = placed.constituents.get((start, span.end_char)) if placed else None
+    if placed and found:
+        if found[0] == span.start and found[1] == span.end:
+            return placed, found
+    elif not 0 < len(words := trimmed(span)) == len(span):
+        return look_up(words) if len(words) else None
+    elif not placed or span.start > placed.tokens[-1]:
+        renew |= index.stray is not None  # no need to look again
+    elif placed.fits(span.doc):
+        return placed, None
+    if renew:
         raise stale(span[0].text)
     return look_up(span, renew=True)

@@ -8,16 +8,16 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from collections.abc import Iterable
-from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 from weakref import WeakKeyDictionary
 
+from spacy.attrs import IDX, ORTH
 from spacy.tokens import Doc
 
 from ..errors import StaleParseError
 from ..trees import Tree
 from ..trees.plain import to_plain, trusted_tree
+from .placed import Placed
 
 _TREE = "nccp_tree"
 _MARK = "nccp_parsed"  # tells a parsed Doc with no words from one that is not parsed
@@ -38,48 +38,17 @@ def _kind(key: Any) -> Any:
     return key[1] if isinstance(key, tuple) and len(key) == 4 and key[0] == "._." else None
 
 
-@dataclass(frozen=True)
-class Placed:
-    """A tree, and the token index and character offset of each of its words."""
-
-    tree: Tree
-    tokens: list[int]
-    offsets: list[int]
-
-    def fits(self, doc: Doc) -> bool:
-        """Whether the words are still these tokens."""
-        last = self.tokens[-1]
-        return (
-            last < len(doc)
-            and [doc[i].idx for i in self.tokens] == self.offsets
-            and len(doc[last]) == len(self.tree.words[-1])
-        )
-
-    def extent(self, index: int) -> tuple[int, int]:
-        """The tokens from a phrase's first word to its last."""
-        ranges = self.tree.ranges[index]
-        return self.tokens[ranges[0][0]], self.tokens[ranges[-1][1] - 1] + 1
-
-    @cached_property
-    def chains(self) -> dict[tuple[int, int], list[int]]:
-        """For each pair of first and last character, the word and phrases that cover just that, innermost first."""
-        chains: dict[tuple[int, int], list[int]] = {}
-        words, offsets = self.tree.words, self.offsets
-        for index, ranges in enumerate(self.tree.ranges):
-            if len(ranges) == 1:
-                start, end = ranges[0]
-                chains.setdefault((offsets[start], offsets[end - 1] + len(words[end - 1])), []).append(index)
-        return chains
-
-
 class DocIndex:
     """A Doc's trees in order. It does not refer to the Doc, which could otherwise never be freed."""
 
     def __init__(self, doc: Doc, mark: Any) -> None:
         self.mark = mark
         self.n_tokens = len(doc)
-        words = [(token.i, token.idx, text) for token in doc if not (text := token.text).isspace()]
-        tokens, offsets, texts = (list(column) for column in zip(*words, strict=True)) if words else ([], [], [])
+        orths, offsets = doc.to_array([ORTH, IDX]).T.tolist()
+        texts = list(map(doc.vocab.strings.__getitem__, orths))
+        tokens = [i for i, text in enumerate(texts) if not text.isspace()]
+        if len(tokens) < len(texts):
+            offsets, texts = [offsets[i] for i in tokens], [texts[i] for i in tokens]
         stored: dict[Any, list[Tree]] = {}
         for key, plain in doc.user_data.items():
             if _kind(key) == _TREE:
@@ -87,7 +56,7 @@ class DocIndex:
         self.sentences: list[Placed] = []
         self.stray: str | None = None  # the first word that no tree covers
         start = 0
-        while start < len(words):
+        while start < len(texts):
             for tree in stored.get(offsets[start], ()):
                 end = start + len(tree.words)
                 if tuple(texts[start:end]) == tree.words:
@@ -113,7 +82,7 @@ class DocIndex:
 _INDEXES: WeakKeyDictionary[Doc, DocIndex] = WeakKeyDictionary()
 
 
-def index_of(doc: Doc, *, renew: bool = False) -> DocIndex | None:
+def index_of(doc: Doc, renew: bool = False) -> DocIndex | None:
     """None if the Doc is not parsed."""
     index = None if renew else _INDEXES.get(doc)
     if index is None or index.n_tokens != len(doc) or index.mark not in doc.user_data:

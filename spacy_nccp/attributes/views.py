@@ -9,7 +9,8 @@ from typing import Any, overload
 from spacy.tokens import Doc, Span, Token
 
 from ..trees import Phrase, Tree
-from .store import Placed, index_of, stale
+from .placed import Placed
+from .store import index_of, stale
 
 MAX_PICTURED = 50
 

@@ -91,7 +91,15 @@ class Tree:
         """The continuous stretches of words, as (start, end), under each word and phrase."""
         ranges: list[Ranges] = [((i, i + 1),) for i in range(len(self.words))]
         for node in self.nodes:
-            ranges.append(merge_ranges([part for child in node.children for part in ranges[child]]))
+            start = end = ranges[node.children[0]][0][0]
+            for child in node.children:
+                below = ranges[child]
+                if below[0][0] != end or len(below) > 1:
+                    ranges.append(merge_ranges([part for child in node.children for part in ranges[child]]))
+                    break
+                end = below[0][1]
+            else:
+                ranges.append(((start, end),))
         return tuple(ranges)
 
     @property
