@@ -29,7 +29,7 @@ def parse(
     lines: Annotated[bool, typer.Option("--lines", help="One sentence a line, not yet tokenised.")] = False,
     to: To = None,
     output: Output = Path(STANDARD_STREAM),
-    processes: Annotated[int, typer.Option(min=1, help="Each has one thread. One process uses all cores.")] = 1,
+    processes: Annotated[int, typer.Option(min=1, help="One process already uses all cores.")] = 1,
     gpu_id: Annotated[int, typer.Option(help="The GPU to use; -1 for the CPU.")] = -1,
     encoding: Encoding = "utf-8",
 ) -> None:

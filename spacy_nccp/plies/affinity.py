@@ -10,10 +10,10 @@ MAX_NODES = 128
 MAX_THRESHOLDS = 32
 
 
-def find_groups(ply: Segments, scores: Scores) -> list[tuple[Ints, float]]:
+def find_groups(ply: Segments, scores: Scores, threshold: float) -> list[tuple[Ints, float]]:
     """The discontinuous groups of a ply, each with its log probability. A lone node stays continuous."""
     discontinuity = scores.signal(DISCONTINUITY)
-    flagged = np.flatnonzero((discontinuity > 0) & ply.may_cross[ply.owners])
+    flagged = np.flatnonzero((discontinuity > threshold) & ply.may_cross[ply.owners])
     by_sentence = np.split(flagged, np.flatnonzero(np.diff(ply.owners[flagged])) + 1)
     candidates = [nodes[:MAX_NODES] for nodes in by_sentence if len(nodes) > 1]
     if not candidates:

@@ -33,6 +33,7 @@ class DM(System):
 
     medoid (str): The child whose place a discontinuous phrase takes. `uhead` trains on random children
         and parses with the one that has the highest composition logit.
+    threshold (float): The logit above which parsing takes a node as discontinuous. It does not affect training.
     in_ply_rate, inter_ply_rate (float): The sampling rates of the two extra affinity losses (thesis 3.5.4).
     """
 
@@ -40,6 +41,7 @@ class DM(System):
     crosses = True
 
     medoid: Literal["random", "leftmost", "rightmost", "uhead"] = "uhead"
+    threshold: float = 0.0
     in_ply_rate: float = 0.1
     inter_ply_rate: float = 1.0
 
@@ -48,7 +50,7 @@ class DM(System):
         return _close_phrases(skeleton, ends.get(self.medoid, rng.choice))
 
     def regroup(self, ply: Segments, scores: Scores) -> Regrouping:
-        found = find_groups(ply, scores) if ply.may_cross.any() else []
+        found = find_groups(ply, scores, self.threshold) if ply.may_cross.any() else []
         taken = np.concatenate([np.empty(0, dtype=np.int64), *(group for group, _ in found)])
         chunks = _chunk(ply, scores.signal(JOINT), taken)
         if not found:

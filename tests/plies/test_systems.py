@@ -180,6 +180,15 @@ def test_threshold_search(affinity, leaders):
     assert partition(np.array(affinity)).tolist() == leaders
 
 
+@pytest.mark.parametrize(("threshold", "crosses"), [(0, True), (6, False)])
+def test_the_discontinuity_threshold(threshold, crosses):
+    scores = RandomScores(3, np.random.default_rng(0), 9)
+    scores.signal = lambda name: np.array([5, -5, 5] if name == "discontinuity" else [1, -5, -5], dtype=np.float32)
+    lengths = np.array([3])
+    segments = Constraints(lengths, [Request(0, True)]).segments(Ply.of_words(lengths))
+    assert DM(threshold=threshold).regroup(segments, scores).children.tolist() == ([0, 2] if crosses else [0, 1])
+
+
 def test_continuous_systems_refuse_crossing_trees():
     with pytest.raises(NccpError, match="CM cannot learn crossing phrases"):
         round_trip(CM(), read(CROSSING), Random(0))
