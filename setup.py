@@ -21,8 +21,8 @@ setup(
     package_data={"spacy_nccp": ["py.typed", "models/en/*"]},
     install_requires=[
         "spacy>=3.8,<4",
-        "spacy-transformers>=1.3.9,<3",
-        "thinc>=8.3,<11",
+        "spacy-transformers>=2,<3",
+        "thinc>=10",
         "torch>=2.4,<3",
         "srsly>=2.4,<4",
         "transformers>=4.45,<6",

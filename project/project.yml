@@ -1,7 +1,7 @@
 title: "Training spacy-nccp"
 description: >
-  Prepares a treebank, and trains, scores, packages and times a parser. With the defaults it reproduces
-  the packaged English model. Override a variable as in `spacy project run train . --vars.config cm`.
+  Prepares a treebank, and trains, scores, packages and times a parser. With the defaults, `all`
+  reproduces the packaged English model. Override a variable as in `spacy project run train . --vars.config cm`.
 
 vars:
   config: "packaged"  # a file in ../configs
@@ -10,8 +10,7 @@ vars:
   gpu_id: -1
   overrides: ""       # for `spacy train`, such as "--training.dropout 0.2"
   run: "training/default"
-  model: "model-best" # the pipeline in `run` that `evaluate` scores; `package` adds model-final
-  inner_width: 0      # `package` prunes the encoder's feed-forward blocks to this width; 0 keeps them
+  model: "model-best" # the pipeline in `run` that `evaluate` and `package` take
 
   # Used where a corpus does not come as train, dev and test. A number in each file's name (`files`),
   # or else each tree's number, must lie in one of the ranges.
@@ -34,7 +33,7 @@ assets:
     git: {repo: "https://github.com/rug-compling/Alpino", branch: "master", path: "Treebank/cdb"}
 
 workflows:
-  all: [train, evaluate, package, benchmark]
+  all: [train, narrow, evaluate, package, benchmark]
   demo: [demo-train, demo-try]
 
 commands:
@@ -51,6 +50,17 @@ commands:
         python -m spacy train ../configs/${vars.config}.cfg --output ${vars.run} --gpu-id ${vars.gpu_id}
         --paths.train corpus/${vars.corpus}/train.txt --paths.dev corpus/${vars.corpus}/dev.txt ${vars.overrides}
 
+  - name: narrow
+    help: "Prune the trained encoder for speed, and train it further. The result replaces the first stage's."
+    script:
+      - python -c "import shutil; shutil.copytree('${vars.run}/model-last', '${vars.run}/wide', dirs_exist_ok=True)"
+      - >-
+        python -m spacy train ${vars.run}/wide/config.cfg --output ${vars.run} --gpu-id ${vars.gpu_id}
+        --initialize.components.nccp.checkpoint ${vars.run}/wide --initialize.components.nccp.inner_width 448
+        --system.seed 1 --training.max_steps 2100 --training.eval_frequency 1050
+        --training.optimizer.learn_rate.total_steps 2100 --training.optimizer.learn_rate.warmup_steps 40
+        --training.optimizer.learn_rate.initial_rate 1.3e-4
+
   - name: evaluate
     help: "Score the trained pipeline on the test set, in int8 and in float."
     script:
@@ -61,9 +71,7 @@ commands:
   - name: package
     help: "Shrink the weights, calibrate confidence on the development set, and build a wheel."
     script:
-      - >-
-        python scripts/finish.py ${vars.run}/model-best corpus/${vars.corpus}/train.txt corpus/${vars.corpus}/dev.txt
-        ${vars.run}/model-final --inner-width ${vars.inner_width}
+      - python scripts/finish.py ${vars.run}/${vars.model} corpus/${vars.corpus}/dev.txt ${vars.run}/model-final
       - python -m spacy package ${vars.run}/model-final packages --name nccp_${vars.corpus} --build wheel --force
 
   - name: bundle

@@ -2,7 +2,8 @@
 
 import random
 import warnings
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from pathlib import Path
 from typing import Any
 
 import torch
@@ -25,7 +26,7 @@ from ..plies.constraints import Request
 from ..plies.gold import make_gold
 from ..plies.schemes import Schemes
 from ..trees import Tree
-from .encoders import ENCODER_NAME, Text, shim_of, shrink_encoder
+from .encoders import ENCODER_NAME, Text, prune_encoder, shim_of
 from .examples import gold_sentences
 from .model import Batch, Gradients, Output
 from .requests import choose_scheme, place_required, required_spans
@@ -86,8 +87,19 @@ class ConstituencyParser(TrainablePipe):
         """For Docs that name no scheme of their own."""
         return self._request(None).crossing
 
-    def initialize(self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None) -> None:
-        """Find the tags and labels of each scheme in the examples, and build the network."""
+    def initialize(
+        self,
+        get_examples: Callable[[], Iterable[Example]],
+        *,
+        nlp: Language | None = None,
+        checkpoint: str | None = None,
+        inner_width: int | None = None,
+    ) -> None:
+        """Find the tags and labels of each scheme in the examples, and build the network.
+
+        checkpoint (str | None): A saved pipeline whose parser, with its labels, is to be trained further instead.
+        inner_width (int | None): Then prune our own encoder's feed-forward blocks to this width.
+        """
         validate_get_examples(get_examples, "ConstituencyParser.initialize")
         sentences, trees = [], []
         for example in get_examples():
@@ -96,7 +108,12 @@ class ConstituencyParser(TrainablePipe):
                 sentences.append(sentence)
                 trees.append((scheme, tree))
         sample = random.sample(sentences, min(len(sentences), SAMPLE_SIZE))
-        self.model.initialize(X=Text([sentence.doc for sentence in sample], sample), Y=Schemes.collect(trees))
+        if checkpoint:
+            self.model.from_disk(Path(checkpoint, self.name, "model"))
+        else:
+            self.model.initialize(X=Text([sentence.doc for sentence in sample], sample), Y=Schemes.collect(trees))
+        if inner_width:
+            prune_encoder(self.model.layers[0], inner_width, [sentence.words for sentence in sample])
 
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 1000) -> Iterator[Doc]:
         for docs in _batches(stream, batch_size):
@@ -198,14 +215,12 @@ class ConstituencyParser(TrainablePipe):
         judged = judge_phrases((example.reference for example in examples), docs)
         shim_of(self.model).fitted["calibration"] = fit_curve(*judged)
 
-    def shrink(self, *, inner_width: int | None = None, sample: Sequence[Sequence[str]] = ()) -> None:
-        """Round our own encoder's weights to the integers of the int8 path, and from now on save only those.
-
-        inner_width (int | None): First prune its feed-forward blocks to this width, for more speed.
-        sample (Sequence[Sequence[str]]): The words of a thousand or so sentences, to see which units matter.
-        """
+    def shrink(self) -> None:
+        """Round our own encoder's weights to the integers of the int8 path, and from now on save only those."""
         if self.model.layers[0].name == ENCODER_NAME:
-            shrink_encoder(self.model.layers[0], inner_width, sample)
+            shim = shim_of(self.model.layers[0])
+            shim.compact = True
+            shim.from_bytes(shim.to_bytes())
 
     def _request(self, doc: Doc | None) -> Request:
         name = (doc.user_data.get(SCHEME_KEY) if doc is not None else None) or self.scheme

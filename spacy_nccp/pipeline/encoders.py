@@ -89,13 +89,13 @@ def _int8_stack(shim: ModuleShim) -> Stack:
         return shim.derived["int8"]
 
 
-def shrink_encoder(model: Model, inner_width: int | None, sample: Sequence[Sequence[str]]) -> None:
+def prune_encoder(model: Model, inner_width: int, sample: Sequence[Sequence[str]]) -> None:
+    if model.name != ENCODER_NAME:
+        raise NccpError("Only nccp.Encoder.v1 can be pruned")
     shim = shim_of(model)
-    if inner_width and inner_width < shim.cfg["inner_width"]:
+    if inner_width < shim.cfg["inner_width"]:
         weights = shim.module.state_dict() | prune(shim.module, inner_width, sample)
         shim.build(shim.cfg | {"inner_width": inner_width}, weights)
-    shim.compact = True
-    shim.from_bytes(shim.to_bytes())
 
 
 def shim_of(model: Model) -> ModuleShim:

@@ -158,11 +158,14 @@ def test_the_packaged_model_survives_initialize_and_can_be_tuned(tmp_path):
     assert parsed(spacy.load(tmp_path), wanted) == [str(wanted[0])] != [before]
 
 
-def test_shrinking_and_calibrating(configure, tmp_path):
-    nlp, trees = fit(configure("dm")), read(CONTINUOUS)
+def test_pruning_a_checkpoint_then_shrinking_and_calibrating(configure, tmp_path):
+    fit(configure("dm"), tmp_path)
+    start = {"checkpoint": str(tmp_path / "model-last"), "inner_width": 48}
+    nlp, trees = fit(configure("dm", steps=1).merge({"initialize": {"components": {"nccp": start}}})), read(CONTINUOUS)
     parser = nlp.get_pipe("nccp")
+    assert parser.model.layers[0].shims[0].module.layers[0].expand.out_features == 48
     size = len(parser.model.layers[0].to_bytes())
-    parser.shrink(inner_width=48, sample=[one.words for one in trees])
+    parser.shrink()
     parser.calibrate(examples_of(nlp))
     nlp.to_disk(tmp_path / "final")
     loaded = spacy.load(tmp_path / "final")
