@@ -13,6 +13,14 @@ SCHEME_KEY: Any = ("._.", "nccp_scheme", None, None)  # where spaCy keeps doc._.
 ROOT_LABEL_KEY: Any = ("._.", "nccp_root_label", None, None)
 
 
+class Stretches(SpanGroup):
+    """A plain SpanGroup lets its Doc be freed, and then `nlp(text)._.discontinuous` would be of no use."""
+
+    def __init__(self, doc: Doc, *, name: str, spans: list[Span]) -> None:
+        super().__init__(doc, name=name, spans=spans)
+        self._kept = doc
+
+
 def doc_parse(doc: Doc) -> Parse | None:
     index = index_of(doc)
     return None if index is None else Parse(doc, index.whole())
@@ -35,7 +43,7 @@ def doc_discontinuous(doc: Doc) -> list[SpanGroup] | None:
     if parse is None:
         return None
     phrases: list[Any] = [phrase for tree in parse if tree.placed.tree.is_discontinuous for phrase in tree.find()]
-    return [SpanGroup(doc, name=phrase.label, spans=phrase.spans) for phrase in phrases if phrase.is_discontinuous]
+    return [Stretches(doc, name=phrase.label, spans=phrase.spans) for phrase in phrases if phrase.is_discontinuous]
 
 
 def span_parse(span: Span) -> Phrase | None:

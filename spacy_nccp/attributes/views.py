@@ -29,6 +29,13 @@ class DocTree(Tree):
         tree.__dict__.update(placed.tree.__dict__, doc=doc, placed=placed)
         return tree
 
+    def __eq__(self, other: object) -> bool:
+        """A sentence that is repeated gives two trees."""
+        return isinstance(other, DocTree) and (self.placed is other.placed or self.placed == other.placed)
+
+    def __hash__(self) -> int:
+        return hash((self.words, self.placed.offsets[0]))
+
     def phrase(self, index: int) -> DocPhrase:
         return DocPhrase(self, index)
 

@@ -46,6 +46,11 @@ def test_docs_can_be_cut_into_sentences_and_joined(doc):
     assert doc[:7].as_doc()._.parse is None
 
 
+def test_the_same_words_in_two_places_are_two_phrases(doc):
+    twice = doc_from_trees(Vocab(), TREES[:1] * 2)
+    assert len(set(twice._.parse.find("VP") + twice._.parse.find("VP"))) == 2
+
+
 def test_part_of_a_sentence_has_no_parse(doc):
     with pytest.raises(StaleParseError, match="'old'"):
         _ = doc[1:9].as_doc(copy_user_data=True)._.parse

@@ -1,5 +1,6 @@
 """The packaged model, as users call it."""
 
+import gc
 import multiprocessing
 import pickle
 import subprocess
@@ -62,7 +63,8 @@ def test_phrases_on_a_doc(nlp):
 
 def test_crossing_phrases_on_a_doc(crossing_nlp):
     doc = crossing_nlp(QUESTION)
-    (group,) = doc._.discontinuous
+    (group,) = crossing_nlp(QUESTION)._.discontinuous
+    gc.collect()
     assert (group.name, [span.text for span in group]) == ("VP", ["What", "say about it"])
     (phrase,) = doc._.parse.find("VP")
     assert phrase.text == "What … say about it" and sum(phrase.head_weights) == pytest.approx(1)

@@ -104,6 +104,7 @@ def test_indented_json_and_lists_of_trees():
         ("tiger", TIGER.replace(' pos="NN"', ""), "<t> on line 1 has no pos"),
         ("tiger", TIGER[:-20], "line 3: malformed XML"),
         ("alpino", ALPINO.replace('"noun" index="1"', '"noun"'), "index 1"),
+        ("alpino", "<alpino_ds>" + "<node>" * 300, "malformed XML: Excessive depth"),
         ("json", '{"version": 99}', "version 99; upgrade"),
         (
             "json",
