@@ -25,7 +25,7 @@ def sentences_of(doc: Doc, unbroken: Iterable[Span] = ()) -> list[Sentence]:
     """The sentences that have words: the Doc's own if they are set, or else found by rule outside `unbroken`."""
     texts = [token.text for token in doc]
     if doc.has_annotation("SENT_START"):
-        starts = [0, *np.flatnonzero(doc.to_array(SENT_START) == 1).tolist()]
+        starts = [0, *(i for i, mark in enumerate(doc.to_array(SENT_START).tolist()) if mark == 1 and i)]
     else:
         inside = {i for span in unbroken for i in range(span.start + 1, span.end)}
         starts = [0, *(i for i in _find_starts(doc, texts) if i not in inside)]

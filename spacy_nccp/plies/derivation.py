@@ -9,6 +9,9 @@ from ..trees import Node, Tree
 from .ply import Floats, Ints, Ply, Regrouping, starts_of
 from .schemes import Schemes
 
+# What a node hands its parent, each as (first word, index in the tree, weight). Tuples spare the garbage collector.
+Parts = Sequence[tuple[int, int, float]]
+
 
 @dataclass
 class Derivation:
@@ -59,16 +62,16 @@ class Derivation:
         positions = (np.arange(n_words) - np.repeat(starts, self.lengths)).tolist()
         nodes: list[list[Node]] = [[] for _ in lengths]
 
-        def close(number: int, parts: list[tuple[int, int, float]], ply: int) -> list[tuple[int, int, float]]:
-            """Put a node's labels over its parts, which are (first word, index in the tree, weight)."""
+        def close(number: int, parts: Parts, ply: int) -> Parts:
+            """Put a node's labels over its parts."""
             phrases = nodes[owners[number]]
             for label in reversed(chains[number]):
                 firsts, indices, shares = zip(*sorted(parts), strict=True)
-                parts = [(firsts[0], lengths[owners[number]] + len(phrases), 1.0)]
+                parts = ((firsts[0], lengths[owners[number]] + len(phrases), 1.0),)
                 phrases.append(Node(label, indices, (), shares, confidences[number], ply))
             return parts
 
-        offers = [[(position, position, 1.0)] for position in positions]
+        offers: list[Parts] = [((position, position, 1.0),) for position in positions]
         for word in range(n_words):
             if chains[word]:
                 offers[word] = close(word, offers[word], 0)
