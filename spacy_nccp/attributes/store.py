@@ -45,7 +45,7 @@ class DocIndex:
         self.mark = mark
         self.n_tokens = len(doc)
         orths, offsets = doc.to_array([ORTH, IDX]).T.tolist()
-        texts = list(map(doc.vocab.strings.__getitem__, orths))
+        texts: list[Any] = list(map(doc.vocab.strings.__getitem__, orths))
         tokens = [i for i, text in enumerate(texts) if not text.isspace()]
         if len(tokens) < len(texts):
             offsets, texts = [offsets[i] for i in tokens], [texts[i] for i in tokens]
