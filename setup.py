@@ -55,6 +55,7 @@ setup(
             "nccp.Corpus.v1 = spacy_nccp.pipeline.corpus:create_corpus",
             "nccp.Schemes.v1 = spacy_nccp.pipeline.corpus:create_schemes",
         ],
+        "spacy_batchers": ["nccp.batch_by_length.v1 = spacy_nccp.pipeline.batcher:configure_batcher"],
         "spacy_scorers": ["nccp.scorer.v1 = spacy_nccp.pipeline.scorer:make_scorer"],
         "spacy_span_getters": ["nccp.sentence_spans.v1 = spacy_nccp.pipeline.spans:configure_sentence_spans"],
     },

@@ -97,7 +97,7 @@ def main(
     )
 
     training = list(prepare(read_trees(train), Counter(), continuous=True))
-    peer = benepar_peer.time_parsing(python, training[::10], sentences[::BENEPAR_STEP], SINGLE)
+    peer = benepar_peer.run_job(python, training[::10], sentences[::BENEPAR_STEP], single=SINGLE)
     figures |= {"benepar, sentences/s": peer["rate"], "times benepar": ours / peer["rate"]}
     figures["benepar, one sentence, ms"] = 1000 * peer["single"]
     figures["Tregex over the training set, s"] = seconds(lambda: [tree.search(CLAUSES) for tree in training])

@@ -1,4 +1,4 @@
-"""benepar as a peer: its environment, its timing, and its attribute code on our trees."""
+"""benepar as a peer: its environment, its jobs, and its attribute code on our trees."""
 
 import json
 import runpy
@@ -14,6 +14,7 @@ import numpy as np
 from spacy.tokens import Doc, Span, Token
 
 from spacy_nccp import Tree
+from spacy_nccp.trees.notation import escape
 
 
 def ensure_environment(folder: Path) -> Path:
@@ -26,14 +27,12 @@ def ensure_environment(folder: Path) -> Path:
     return python
 
 
-def time_parsing(python: Path, trees: Sequence[Tree], sentences: Sequence[Sequence[str]], single: Sequence[str]) -> Any:
-    job = json.dumps({"trees": [str(tree) for tree in trees], "sentences": sentences, "single": single})
-    script = Path(__file__).with_name("benepar_speed.py")
-    return json.loads(
-        subprocess.run(
-            [python, "-W", "ignore", script], input=job, text=True, stdout=subprocess.PIPE, check=True
-        ).stdout
-    )
+def run_job(python: Path, trees: Sequence[Tree], sentences: Sequence[Sequence[str]], **job: Any) -> Any:
+    """Give `single` a sentence to get timings, or `epochs` a number to train and get the sentences' brackets."""
+    job |= {"trees": list(map(str, trees)), "sentences": [list(map(escape, words)) for words in sentences]}
+    command: list[Any] = [python, "-W", "ignore", Path(__file__).with_name("benepar_worker.py")]
+    done = subprocess.run(command, input=json.dumps(job), text=True, stdout=subprocess.PIPE, check=True)
+    return json.loads(done.stdout)
 
 
 def load_attributes(package: Path) -> Callable[[Doc, Sequence[Tree]], None]:

@@ -7,6 +7,7 @@ from torch.nn import functional
 from torch.nn.utils.rnn import PackedSequence
 
 from ..plies.ply import Ints, Ply
+from .noise import dropout
 from .tensors import as_tensor, take
 
 
@@ -25,11 +26,10 @@ class Convolution(nn.Module):
         self.pad = nn.Parameter(torch.randn(1, width))
         self.linear = nn.Linear(3 * width, width)
         self.norm = nn.LayerNorm(width)
-        self.dropout = nn.Dropout()
 
     def forward(self, x: Tensor, rows: Ints) -> Tensor:
         windows = take(torch.cat([x, self.pad]), rows.ravel()).view(len(x), -1)
-        return self.norm(x + self.dropout(self.linear(windows).relu_()))
+        return self.norm(x + dropout(self.linear(windows).relu_()))
 
 
 class LocalAttention(nn.Module):
@@ -45,7 +45,6 @@ class LocalAttention(nn.Module):
         self.output = nn.Linear(width, width)
         self.bias = nn.Parameter(-0.1 * torch.arange(-reach, reach + 1).abs().repeat(n_heads, 1).float())
         self.norm = nn.LayerNorm(width)
-        self.dropout = nn.Dropout()
 
     def forward(self, x: Tensor, ply: Ply) -> Tensor:
         n, reach = len(x), self.reach
@@ -58,7 +57,7 @@ class LocalAttention(nn.Module):
         apart = owners[reach:-reach].view(-1, 1, reach, 1) != owners.unfold(0, 3 * reach, reach)[:, None, None]
         bias = functional.pad(self.bias, (reach - 1, reach - 1), value=-torch.inf).unfold(1, 3 * reach, 1).flip(1)
         mixed = functional.scaled_dot_product_attention(query, key, value, torch.where(apart, -torch.inf, bias))
-        return self.norm(x + self.dropout(self.output(mixed.transpose(1, 2).reshape(-1, x.shape[1])[:n])))
+        return self.norm(x + dropout(self.output(mixed.transpose(1, 2).reshape(-1, x.shape[1])[:n])))
 
 
 class AttentionContext(nn.Module):

@@ -1,7 +1,7 @@
 """A BERT-style encoder that reads sentences as one unpadded row of pieces."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
@@ -9,10 +9,27 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from ..plies.ply import Ints, starts_of
+from .noise import dropout
 from .pieces import N_SHAPES, Piecer, Pieces
 from .tensors import as_tensor, take
 
 Stack = Callable[[Tensor, Ints], Tensor]
+
+
+class Grid(NamedTuple):
+    """Attention's padded view: the piece in each cell, the cells that are no padding, and a mask to add."""
+
+    rows: Tensor
+    real: Tensor
+    mask: Tensor
+
+
+def padding_grid(lengths: Ints, like: Tensor) -> Grid:
+    columns = np.arange(lengths.max())
+    real = columns < lengths[:, None]
+    rows = (starts_of(lengths)[:, None] + columns) * real
+    mask = as_tensor(np.where(real, 0, -np.inf).astype(np.float32), like).to(like.dtype)
+    return Grid(as_tensor(rows.ravel(), like), as_tensor(np.flatnonzero(real), like), mask[:, None, None])
 
 
 class EncoderLayer(nn.Module):
@@ -25,24 +42,20 @@ class EncoderLayer(nn.Module):
         self.expand = nn.Linear(width, inner_width)
         self.contract = nn.Linear(inner_width, width)
         self.output_norm = nn.LayerNorm(width, epsilon)
-        self.dropout = nn.Dropout()
 
-    def attend(self, x: Tensor, grid: Tensor, real: Tensor) -> Tensor:
-        """x: (pieces, width). grid: (sequences, longest), rows of x. real: where the grid is not padding."""
-        qkv = self.qkv(x).index_select(0, grid.flatten()).view(*grid.shape, 3, self.n_heads, -1)
-        query, key, value = qkv.permute(2, 0, 3, 1, 4)
-        mixed = functional.scaled_dot_product_attention(query, key, value, real[:, None, None])
-        mixed = mixed.transpose(1, 2).reshape(grid.numel(), -1).index_select(0, real.flatten().nonzero()[:, 0])
-        return self.attention_norm(x + self.dropout(self.attended(mixed)))
+    def attend(self, x: Tensor, grid: Grid) -> Tensor:
+        """x: (pieces, width)."""
+        qkv = self.qkv(x).index_select(0, grid.rows).view(len(grid.mask), -1, 3, self.n_heads, x.shape[1] // self.n_heads)
+        query, key, value = qkv.permute(2, 0, 3, 1, 4).contiguous()
+        if x.device.type == "cpu":  # where the fused kernel's backward pass is six times slower in bfloat16
+            mixed = (query * query.shape[-1] ** -0.5 @ key.mT + grid.mask).softmax(-1) @ value
+        else:
+            mixed = functional.scaled_dot_product_attention(query, key, value, grid.mask)
+        mixed = mixed.transpose(1, 2).reshape(len(grid.rows), -1).index_select(0, grid.real)
+        return self.attention_norm(x + dropout(self.attended(mixed)))
 
     def feed_forward(self, x: Tensor) -> Tensor:
-        return self.output_norm(x + self.dropout(self.contract(functional.gelu(self.expand(x)))))
-
-
-def padding_grid(lengths: Ints, like: Tensor) -> tuple[Tensor, Tensor]:
-    columns = np.arange(lengths.max())
-    real = columns < lengths[:, None]
-    return as_tensor((starts_of(lengths)[:, None] + columns) * real, like), as_tensor(real, like)
+        return self.output_norm(x + dropout(self.contract(functional.gelu(self.expand(x)))))
 
 
 class Encoder(nn.Module):
@@ -69,7 +82,6 @@ class Encoder(nn.Module):
         self.positions = nn.Parameter(torch.empty(max_pieces, width))
         self.shapes = nn.Parameter(torch.zeros(N_SHAPES, width))
         self.norm = nn.LayerNorm(width, epsilon)
-        self.dropout = nn.Dropout()
         self.layers: Any = nn.ModuleList(
             EncoderLayer(width=width, inner_width=inner_width, n_heads=n_heads, epsilon=epsilon)
             for _ in range(n_layers)
@@ -78,13 +90,15 @@ class Encoder(nn.Module):
     def embed(self, pieces: Pieces) -> Tensor:
         positions = np.arange(len(pieces.ids)) - np.repeat(starts_of(pieces.lengths), pieces.lengths)
         x = take(self.pieces, pieces.ids).add_(take(self.positions, positions)).add_(take(self.shapes, pieces.shapes))
-        return self.dropout(self.norm(x))
+        return dropout(self.norm(x))
 
     def stack(self, x: Tensor, lengths: Ints) -> Tensor:
-        grid, real = padding_grid(lengths, x)
+        if torch.is_autocast_enabled(x.device.type):
+            x = x.bfloat16()  # so that the sums between the products move half the bytes
+        grid = padding_grid(lengths, x)
         for layer in self.layers:
-            x = layer.feed_forward(layer.attend(x, grid, real))
-        return x
+            x = layer.feed_forward(layer.attend(x, grid))
+        return x.float()
 
     def forward(self, sentences: Sequence[Sequence[str]], stack: Stack | None = None) -> Tensor:
         """RETURNS (Tensor): (words, width). `stack` stands in for the float layers."""

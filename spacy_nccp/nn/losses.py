@@ -11,10 +11,11 @@ from torch.nn import functional
 from ..plies import DM
 from ..plies.gold import Gold
 from ..plies.pairs import GoldNodes, Pairs
-from ..plies.ply import Ints, Regrouping
+from ..plies.ply import Bools, Ints, Regrouping
 from ..plies.system import AFFINITY, DISCONTINUITY, IGNORE
 from .loop import climb
 from .network import PlyNetwork, View
+from .noise import generator
 from .tensors import as_array, as_tensor, take
 
 TAG, LABEL = "tag", "label"
@@ -69,15 +70,15 @@ def _score_affinities(
     def score(pairs: Pairs) -> Scored:
         return Scored(network.affinity(contrast, x, pairs.left, pairs.right), pairs.targets)
 
-    def sample(logits: Tensor, rate: float) -> Tensor:
-        return torch.rand_like(logits) < rate * logits.sigmoid()
+    def sample(logits: Tensor, rate: float) -> Bools:
+        return generator().random(len(logits)) < rate * as_array(logits.sigmoid())
 
     across = score(nodes.inter_ply_pairs())
     kept = sample(across.logits, system.inter_ply_rate)
     return {
         AFFINITY: score(nodes.discontinuous_pairs()),
-        f"{AFFINITY}_in_ply": score(nodes.in_ply_pairs(as_array(sample(discontinuity.logits, system.in_ply_rate)))),
-        f"{AFFINITY}_inter_ply": Scored(across.logits[kept], across.targets[as_array(kept)]),
+        f"{AFFINITY}_in_ply": score(nodes.in_ply_pairs(sample(discontinuity.logits, system.in_ply_rate))),
+        f"{AFFINITY}_inter_ply": Scored(take(across.logits, np.flatnonzero(kept)), across.targets[kept]),
     }
 
 

@@ -1,16 +1,27 @@
-"""Keeps a long run's memory flat."""
+"""Tunes glibc's allocator for training. Elsewhere these do nothing."""
 
 import ctypes
 import sys
+from functools import cache
 
-_TRIM = getattr(ctypes.CDLL(None), "malloc_trim", None) if sys.platform == "linux" else None
+_LIBC = ctypes.CDLL(None) if sys.platform == "linux" else None
+_IS_GLIBC = hasattr(_LIBC, "malloc_trim")
+_SETTINGS = {-1: 2**31 - 1, -2: 2**27, -3: 2**25}  # M_TRIM_THRESHOLD, M_TOP_PAD, M_MMAP_THRESHOLD
+
+
+@cache
+def reuse_freed_memory() -> None:
+    """Keep what one step frees for the next. Faulting its gradients in afresh takes up to a fifth of a step."""
+    if _LIBC and _IS_GLIBC:
+        for setting in _SETTINGS.items():
+            _LIBC.mallopt(*setting)
 
 
 def release_free_memory() -> None:
-    """Hand the holes in glibc's heap back to the system.
+    """Hand the holes in the heap back to the system.
 
     Flat batches give tensors a new size at every step. The holes that they leave are seldom reused,
-    and in training they add up to about 15 MB a step.
+    and add up to about 15 MB a step.
     """
-    if _TRIM is not None:
-        _TRIM(0)
+    if _LIBC and _IS_GLIBC:
+        _LIBC.malloc_trim(0)

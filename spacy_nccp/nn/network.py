@@ -16,6 +16,7 @@ from ..plies.schemes import Schemes
 from ..plies.system import AFFINITY, DISCONTINUITY, JOINT, ORIENTATION
 from .combinators import COMBINATORS
 from .context import CONTEXTS
+from .noise import dropout
 from .tensors import as_array, as_tensor, take
 
 _SIZE_CLASSES = np.array([2, 3, 4, 6, 9, 14, 24])  # a node's number of words, coarsely
@@ -92,16 +93,15 @@ class PlyNetwork(nn.Module):
         self.signals = nn.ModuleDict({name: _SIGNALS[name](context_width) for name in signals})
         if AFFINITY in self.system.signals:
             self.affinity = Affinity(width, context_width)
-        self.dropout = nn.Dropout()
 
     def leaves(self, words: Tensor, schemes: Ints) -> Tensor:
         """The first ply's vectors, from the encoder's and each word's scheme."""
-        return self.norm(self.project(self.dropout(words)) + take(self.scheme_vectors, schemes))
+        return self.norm(self.project(dropout(words)) + take(self.scheme_vectors, schemes))
 
     def describe(self, x: Tensor, sizes: Ints) -> tuple[Tensor, Tensor]:
         """What is computed once for each node: the layer under tags and labels, and what the context reads."""
         x = x + take(self.size_vectors, np.searchsorted(_SIZE_CLASSES, sizes, side="right"))
-        hidden = self.dropout(self.hidden(x).relu_())
+        hidden = dropout(self.hidden(x).relu_())
         return hidden, self.summary(torch.cat([x, hidden], dim=1))
 
     def tag_logits(self, hidden: Tensor, schemes: Ints) -> tuple[Tensor, int]:

@@ -19,7 +19,7 @@ def prune(encoder: Encoder, inner_width: int, sample: Sequence[Sequence[str]]) -
     states = [encoder.embed(pieces) for pieces in batches]
     pruned: dict[str, Tensor] = {}
     for i, layer in enumerate(encoder.layers):
-        inputs = [layer.attend(x, *padding_grid(p.lengths, x)) for x, p in zip(states, batches, strict=True)]
+        inputs = [layer.attend(x, padding_grid(p.lengths, x)) for x, p in zip(states, batches, strict=True)]
         states = [layer.feed_forward(x) for x in inputs]
         units = functional.gelu(layer.expand(torch.cat(inputs)))
         outgoing, mean, covariance = layer.contract.weight, units.mean(0), units.T.cov()

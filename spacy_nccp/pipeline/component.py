@@ -20,7 +20,8 @@ from ..attributes.sentences import Sentence, sentences_of, set_sentence_starts
 from ..attributes.store import store_trees, trees_of
 from ..errors import NccpError
 from ..nn.losses import weighted_loss
-from ..nn.memory import release_free_memory
+from ..nn.memory import release_free_memory, reuse_freed_memory
+from ..nn.threads import map_in_threads
 from ..plies.calibration import fit_curve
 from ..plies.constraints import Request
 from ..plies.gold import make_gold
@@ -28,12 +29,14 @@ from ..plies.schemes import Schemes
 from ..trees import Tree
 from .encoders import ENCODER_NAME, Text, prune_encoder, shim_of
 from .examples import gold_sentences
-from .model import Batch, Gradients, Output
+from .model import Batch, Gradients, Output, threads_for
+from .progress import Progress
 from .requests import choose_scheme, place_required, required_spans
 from .scorer import DEFAULT_SCHEME, judge_phrases, score_parses
 
 TOKENS_PER_BATCH = 50_000  # in `pipe`, so that long Docs do not pile up
-UPDATES_PER_RELEASE = 20
+MIN_WORDS_PER_SHARD = 128  # of a training batch that threads share
+UPDATES_PER_RELEASE = 100
 SAMPLE_SIZE = 512  # of the sentences that the encoder sees at initialisation
 
 Predictions = list[list[tuple[Sentence, Tree]]]
@@ -53,6 +56,7 @@ class ConstituencyParser(TrainablePipe):
         required_spans: str = "nccp_required",
         root_label: str | None = None,
         int8: bool = True,
+        bf16: bool = True,
         loss: str = "cross-entropy",
         loss_weights: Mapping[str, float] | None = None,
         scorer: Callable | None = score_parses,
@@ -66,11 +70,13 @@ class ConstituencyParser(TrainablePipe):
         self.required_spans = required_spans
         self.root_label = root_label
         self.int8 = int8
+        self.bf16 = bf16
         self.loss = loss
         self.loss_weights = loss_weights or {}
         self.scorer = scorer
         self._reported: set[tuple[int, str]] = set()
         self._n_updates = 0
+        self.progress: Progress | None = None
         register_attributes()
 
     @property
@@ -94,11 +100,13 @@ class ConstituencyParser(TrainablePipe):
         nlp: Language | None = None,
         checkpoint: str | None = None,
         inner_width: int | None = None,
+        progress: str | None = None,
     ) -> None:
         """Find the tags and labels of each scheme in the examples, and build the network.
 
         checkpoint (str | None): A saved pipeline whose parser, with its labels, is to be trained further instead.
         inner_width (int | None): Then prune our own encoder's feed-forward blocks to this width.
+        progress (str | None): A file in which to keep the run's state. If it exists, the run goes on from there.
         """
         validate_get_examples(get_examples, "ConstituencyParser.initialize")
         sentences, trees = [], []
@@ -114,6 +122,8 @@ class ConstituencyParser(TrainablePipe):
             self.model.initialize(X=Text([sentence.doc for sentence in sample], sample), Y=Schemes.collect(trees))
         if inner_width:
             prune_encoder(self.model.layers[0], inner_width, [sentence.words for sentence in sample])
+        if progress:
+            self.progress = Progress(Path(progress), self.model, nlp.config if nlp else {})
 
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 1000) -> Iterator[Doc]:
         for docs in _batches(stream, batch_size):
@@ -144,7 +154,7 @@ class ConstituencyParser(TrainablePipe):
                 requests += [request._replace(required=required) for required in placed]
             else:
                 requests += [request] * len(by_doc[-1])
-        text = Text(docs, [sentence for sentences in by_doc for sentence in sentences], self.int8)
+        text = Text(docs, [sentence for sentences in by_doc for sentence in sentences], self.int8, self.bf16)
         trees = iter(self.model.predict(Batch(text, requests)).trees if requests else ())
         return [[(sentence, next(trees)) for sentence in sentences] for sentences in by_doc]
 
@@ -171,26 +181,43 @@ class ConstituencyParser(TrainablePipe):
         losses.setdefault(self.name, 0.0)
         examples = list(examples)
         validate_examples(examples, "ConstituencyParser.update")
-        system = shim_of(self.model).module.system
-        gold = [(self._request(example.reference), *pair) for example in examples for pair in gold_sentences(example)]
-        if not gold:
+        seed = random.getrandbits(48)
+        if not examples or (self.progress and self.progress.is_replaying):
             return losses
-        requests, sentences, trees = zip(*gold, strict=True)
-        scheme_ids = [request.scheme for request in requests]
-        self._report_unseen(zip(scheme_ids, trees, strict=True))
-        plies = make_gold(trees, scheme_ids, self.schemes, system, random.Random(random.random()))
+        reuse_freed_memory()
         set_dropout_rate(self.model, drop)
-        text = Text([example.predicted for example in examples], sentences)
-        output, backprop = self.model.begin_update(Batch(text, requests, plies))
-        loss, gradients = self.get_loss(examples, output)
-        backprop(gradients)
+        n_threads = threads_for(self.model) if self.model.layers[0].name == ENCODER_NAME else 1
+        n_shards = max(1, min(n_threads, len(examples), sum(map(len, examples)) // MIN_WORDS_PER_SHARD))
+        shards = [(examples[i::n_shards], seed + 2 * i) for i in range(n_shards)]
+        n_tokens = max(1, sum(map(len, examples)))
+        losses[self.name] += sum(map_in_threads(lambda shard: self._learn(*shard, n_tokens), shards, n_shards))
         if sgd is not None:
             self.finish_update(sgd)
-        losses[self.name] += loss
         self._n_updates += 1
         if self._n_updates % UPDATES_PER_RELEASE == 0:
             release_free_memory()
         return losses
+
+    def _learn(self, examples: list[Example], seed: int, n_tokens: int) -> float:
+        """Add the gradient of some of a batch's examples, oracles and all. RETURNS: Their part of its loss."""
+        gold = [(self._request(example.reference), *pair) for example in examples for pair in gold_sentences(example)]
+        if not gold:
+            return 0.0
+        requests, sentences, trees = zip(*gold, strict=True)
+        scheme_ids = [request.scheme for request in requests]
+        self._report_unseen(zip(scheme_ids, trees, strict=True))
+        plies = make_gold(trees, scheme_ids, self.schemes, shim_of(self.model).module.system, random.Random(seed))
+        text = Text([example.predicted for example in examples], sentences, bf16=self.bf16, seed=seed)
+        output, backprop = self.model.begin_update(Batch(text, requests, plies))
+        loss, gradients = self.get_loss(examples, output)
+        share = sum(map(len, examples)) / n_tokens
+        backprop({name: share * gradient for name, gradient in gradients.items()})
+        return share * loss
+
+    def finish_update(self, sgd: Optimizer) -> None:
+        super().finish_update(sgd)
+        if self.progress and sgd:
+            self.progress.after_step(self.model, sgd)
 
     def get_loss(self, examples: Iterable[Example], scores: Output) -> tuple[float, Gradients]:
         """RETURNS: The loss a word, and its gradient for each kind of logits."""

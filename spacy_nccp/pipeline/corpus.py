@@ -87,7 +87,11 @@ def create_corpus(
 
 @registry.readers("nccp.Schemes.v1")
 def create_schemes(schemes: dict[str, Any]) -> Corpus:
-    """Several corpora, each an annotation scheme with tags and labels of its own. The first is the default."""
+    """Several corpora, each an annotation scheme with tags and labels of its own. The first is the default.
+
+    A corpus after the first is left out if it has no path.
+    """
+    schemes = {name: corpus for i, (name, corpus) in enumerate(schemes.items()) if not i or getattr(corpus, "path", 1)}
 
     def read(nlp: Language) -> Iterator[Example]:
         for name, corpus in schemes.items():

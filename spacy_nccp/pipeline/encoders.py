@@ -15,6 +15,8 @@ from thinc.types import Floats2d
 from ..attributes.sentences import Sentence
 from ..errors import NccpError
 from ..nn.encoder import Encoder, Stack
+from ..nn.noise import training
+from ..nn.precision import bf16_products
 from ..nn.pretrained import load_pretrained
 from ..nn.pruning import prune
 from .shim import ModuleShim
@@ -25,11 +27,13 @@ _COMPILING = Lock()
 
 
 class Text(NamedTuple):
-    """`docs` is the whole batch, as a listener expects it. `int8` allows the fast path."""
+    """`docs` is the whole batch, as a listener expects it. `int8` and `bf16` allow the fast paths."""
 
     docs: Sequence[Doc]
     sentences: Sequence[Sentence]
     int8: bool = False
+    bf16: bool = False
+    seed: int = 0  # of a training step
 
 
 WordEncoder = Model[Text, Floats2d]
@@ -65,12 +69,13 @@ def _init_encoder(load: Callable[..., Any], model: Model, X: Text, Y: None = Non
 def _encode(model: WordEncoder, text: Text, is_train: bool) -> tuple[Floats2d, Callable[[Floats2d], Text]]:
     shim = shim_of(model)
     words = [sentence.words for sentence in text.sentences]
+    on_cpu = shim.device.type == "cpu"
     if is_train:
-        with shim.training(model.attrs["dropout_rate"]) as encoder:
-            vectors = encoder(words)
+        with training(model.attrs["dropout_rate"], text.seed), bf16_products(shim.device, text.bf16):
+            vectors = shim.module(words)
     else:
-        with torch.no_grad():
-            vectors = shim.module(words, _int8_stack(shim) if text.int8 and shim.device.type == "cpu" else None)
+        with torch.no_grad(), bf16_products(shim.device, text.bf16 and not on_cpu):
+            vectors = shim.module(words, _int8_stack(shim) if text.int8 and on_cpu else None)
 
     def backprop(d_vectors: Floats2d) -> Text:
         vectors.backward(xp2torch(d_vectors, device=vectors.device))

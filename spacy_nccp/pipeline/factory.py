@@ -23,6 +23,7 @@ extensions.register(force=False)
         "required_spans": "nccp_required",
         "root_label": None,
         "int8": True,
+        "bf16": True,
         "loss": "cross-entropy",
         "loss_weights": {"tag": 0.2, "label": 0.3, "structure": 0.5},
         "scorer": {"@scorers": "nccp.scorer.v1"},
@@ -38,6 +39,7 @@ def make_parser(
     required_spans: str,
     root_label: str | None,
     int8: bool,
+    bf16: bool,
     loss: Literal["hinge", "cross-entropy"],
     loss_weights: dict[str, float],
     scorer: Callable | None,
@@ -49,6 +51,7 @@ def make_parser(
     required_spans (str): The key in `doc.spans`, or "ents", whose spans must be phrases.
     root_label (str | None): The label of every root, unless `doc._.nccp_root_label` names one.
     int8 (bool): Use int8 products on a CPU, if the model has our own encoder.
+    bf16 (bool): Use bfloat16 products in that encoder for training and on a GPU, if the hardware has them.
     loss (str): For the yes-or-no signals.
     loss_weights (dict[str, float]): By the loss's name. `structure` serves the signals that are not named.
     """
@@ -61,6 +64,7 @@ def make_parser(
         required_spans=required_spans,
         root_label=root_label,
         int8=int8,
+        bf16=bf16,
         loss=loss,
         loss_weights=loss_weights,
         scorer=scorer,

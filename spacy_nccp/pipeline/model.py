@@ -14,6 +14,7 @@ from thinc.api import Model, torch2xp, xp2torch
 from ..errors import NccpError
 from ..nn.losses import Scored, score_gold
 from ..nn.network import PlyNetwork
+from ..nn.noise import training
 from ..nn.parsing import parse
 from ..nn.threads import available_threads, map_in_threads
 from ..plies import CM, SYSTEMS, System
@@ -126,8 +127,8 @@ def _forward(model: Model, batch: Batch, is_train: bool) -> tuple[Output, Callab
     check_seen(encoder, batch.text, array)
     vectors = xp2torch(array, requires_grad=True, device=shim.device)
     schemes = np.array([request.scheme for request in batch.requests])
-    with shim.training(model.attrs["dropout_rate"] if is_train else 0.0) as network:
-        scored = score_gold(network, vectors, _lengths(batch), schemes, batch.gold)
+    with training(model.attrs["dropout_rate"] if is_train else 0.0, batch.text.seed + 1):
+        scored = score_gold(shim.module, vectors, _lengths(batch), schemes, batch.gold)
 
     def backprop(gradients: Gradients) -> Batch:
         torch.autograd.backward([scored[name].logits for name in gradients], list(gradients.values()))
@@ -150,7 +151,7 @@ def _parse_all(model: Model, batch: Batch) -> list[Tree]:
                 shim.module, xp2torch(array, device=shim.device), words, requests, shim.fitted.get("calibration")
             )
 
-    n_threads = available_threads() if shim.device.type == "cpu" else 1
+    n_threads = threads_for(model)
     # Other encoders read whole Docs, and would do so again for every chunk.
     whole = encoder.name != ENCODER_NAME
     chunks = [list(range(len(batch.requests)))] if whole else _chunks(_lengths(batch), n_threads)
@@ -158,6 +159,10 @@ def _parse_all(model: Model, batch: Batch) -> list[Tree]:
     for chunk, found in zip(chunks, map_in_threads(parse_some, chunks, n_threads), strict=True):
         trees.update(zip(chunk, found, strict=True))
     return [trees[i] for i in range(len(trees))]
+
+
+def threads_for(model: Model) -> int:
+    return available_threads() if shim_of(model).device.type == "cpu" else 1
 
 
 def _lengths(batch: Batch) -> Ints:

@@ -6,11 +6,12 @@ from typing import Any, Self
 
 import srsly
 import torch
-from thinc.api import Optimizer, Shim, get_torch_default_device, torch2xp, xp2torch
+from thinc.api import Optimizer, Shim, get_torch_default_device, xp2torch
 from torch import nn
 
 from ..errors import NccpError
 from ..nn.storage import dump_weights, load_weights
+from .adam import apply_gradient
 
 FORMAT_VERSION = 1
 
@@ -18,7 +19,7 @@ FORMAT_VERSION = 1
 class ModuleShim(Shim):
     """The module is saved with its arguments, so saved bytes open whatever the config says.
 
-    Unlike thinc's PyTorchShim it stores safetensors, rests in evaluation mode and honours parameter averaging.
+    Unlike thinc's PyTorchShim it stores safetensors and honours parameter averaging.
     """
 
     def __init__(self, module_type: type[nn.Module], *, learn_rate_scale: float = 1.0) -> None:
@@ -49,29 +50,16 @@ class ModuleShim(Shim):
         module = self.module_type(**arguments)
         if weights is not None:
             module.load_state_dict(weights, assign=True)
-        self._model, self.cfg = module.to(get_torch_default_device()).eval(), arguments
+        self._model, self.cfg = module.to(get_torch_default_device()), arguments
         self._weights_changed(trained=False)
 
     def _weights_changed(self, *, trained: bool) -> None:
         self.trained, self.compact, self.derived, self.fitted = trained, False, {}, {}
 
-    @contextmanager
-    def training(self, dropout: float) -> Iterator[Any]:
-        for layer in self.module.modules():
-            if isinstance(layer, nn.Dropout):
-                layer.p = dropout
-        try:
-            with torch.enable_grad():
-                yield self.module.train()
-        finally:
-            self.module.eval()
-
     def finish_update(self, optimizer: Optimizer) -> None:
         for name, parameter in self.module.named_parameters():
             if parameter.grad is not None:
-                arrays = torch2xp(parameter.data), torch2xp(parameter.grad)
-                updated, _ = optimizer((self.id, name), *arrays, lr_scale=self.learn_rate_scale)  # type: ignore[arg-type]
-                parameter.data.copy_(xp2torch(updated))
+                apply_gradient(optimizer, (self.id, name), parameter, self.learn_rate_scale)
                 parameter.grad = None
                 self._weights_changed(trained=True)
 
