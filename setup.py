@@ -3,6 +3,9 @@ from pathlib import Path
 from setuptools import find_packages, setup
 
 EXTRAS = {
+    "codes": ["vector-quantize-pytorch>=1.34.5,<2"],
+    "plots": ["matplotlib>=3.8,<4"],
+    "tune": ["optuna>=4,<6"],
     "nltk": ["nltk>=3.8,<4"],
     "ray": ["ray[data]>=2.40,<3"],
 }
@@ -46,15 +49,23 @@ setup(
         "console_scripts": ["nccp = spacy_nccp.cli:main"],
         "spacy_factories": ["nccp = spacy_nccp.pipeline.factory:make_parser"],
         "spacy_architectures": [
-            "nccp.Parser.v1 = spacy_nccp.pipeline.model:build_parser",
-            "nccp.Packaged.v1 = spacy_nccp.pipeline.model:build_packaged",
+            "nccp.Parser.v1 = spacy_nccp.pipeline.architectures:build_parser",
+            "nccp.Chart.v1 = spacy_nccp.pipeline.architectures:build_chart",
+            "nccp.Packaged.v1 = spacy_nccp.pipeline.architectures:build_packaged",
             "nccp.Encoder.v1 = spacy_nccp.pipeline.encoders:build_encoder",
+            "nccp.CausalEncoder.v1 = spacy_nccp.pipeline.encoders:build_causal_encoder",
         ],
-        "spacy_misc": [f"nccp.{name}.v1 = spacy_nccp.plies:{name}" for name in ("CB", "CM", "DB", "DM")],
+        "spacy_misc": [
+            *(f"nccp.{name}.v1 = spacy_nccp.plies:{name}" for name in ("CB", "CM", "DB", "DM", "GB", "GM")),
+            "nccp.Patterns.v1 = spacy_nccp.nn.nonlocal_features:Patterns",
+            "nccp.Teacher.v1 = spacy_nccp.pipeline.lessons:load_teacher",
+        ],
         "spacy_readers": [
             "nccp.Corpus.v1 = spacy_nccp.pipeline.corpus:create_corpus",
             "nccp.Schemes.v1 = spacy_nccp.pipeline.corpus:create_schemes",
+            "nccp.Lessons.v1 = spacy_nccp.pipeline.lessons:create_lessons",
         ],
+        "spacy_tokenizers": ["nccp.CharacterTokenizer.v1 = spacy_nccp.pipeline.characters:create_tokenizer"],
         "spacy_batchers": ["nccp.batch_by_length.v1 = spacy_nccp.pipeline.batcher:configure_batcher"],
         "spacy_scorers": ["nccp.scorer.v1 = spacy_nccp.pipeline.scorer:make_scorer"],
         "spacy_span_getters": ["nccp.sentence_spans.v1 = spacy_nccp.pipeline.spans:configure_sentence_spans"],

@@ -7,10 +7,11 @@ from .corpora.nltk_parser import InputSentence, Parser
 from .errors import NccpError, NonConstituentException, PatternError, StaleParseError, TreebankError
 from .treebanks.files import read_trees, write_trees
 from .trees import Phrase, Tree
+from .trees.graphs import primary
 from .trees.heads import dependencies
 from .trees.measures import depth, frazier, yngve
 from .trees.pictures import to_html, to_latex, to_svg, to_text
-from .trees.transforms import attach_punctuation, binarise, project
+from .trees.transforms import attach_punctuation, binarise, chunk, project
 
 __all__ = [
     "InputSentence",
@@ -24,9 +25,11 @@ __all__ = [
     "TreebankError",
     "attach_punctuation",
     "binarise",
+    "chunk",
     "dependencies",
     "depth",
     "frazier",
+    "primary",
     "project",
     "read_trees",
     "to_html",

@@ -93,3 +93,34 @@ def run(monkeypatch, capsysbinary):
         return (1, out, err + status) if isinstance(status, str) else (status, out, err)
 
     return run
+
+
+@pytest.fixture
+def configure(repository, tiny_bert, tmp_path):
+    """Gives a shipped config, cut down to learn a few trees in seconds. An override of None is left out."""
+    from runs import LISTENING
+    from spacy.util import load_config
+
+    def configure(name, text=CONTINUOUS, steps=120, **more):
+        (tmp_path / "trees.txt").write_text(text, encoding="utf-8")
+        path = repository / "configs" / f"{name}.cfg"
+        encoder = "components.transformer.model" if name in LISTENING else "components.nccp.model.tok2vec"
+        overrides = {
+            "paths.train": str(tmp_path / "trees.txt"),
+            "paths.dev": str(tmp_path / "trees.txt"),
+            f"{encoder}.name": None if name == "cb_static" else tiny_bert,
+            "components.nccp.model.width": 48,
+            "components.nccp.model.context_width": 32 if "context_width" in path.read_text() else None,
+            "components.nccp.model.learn_rate_scale": 5.0,
+            "training.dropout": 0.0,
+            "training.max_steps": steps,
+            "training.eval_frequency": steps,
+            "training.optimizer.learn_rate.initial_rate": 2e-3,
+            "training.optimizer.learn_rate.warmup_steps": 1,
+            "training.optimizer.learn_rate.total_steps": steps + 1,
+        }
+        return load_config(
+            path, overrides={key: value for key, value in (overrides | more).items() if value is not None}
+        )
+
+    return configure

@@ -1,10 +1,12 @@
 """Trees and strategies that many tests share."""
 
 import io
+from collections import Counter
 
 from hypothesis import strategies as st
 
 from spacy_nccp.treebanks.formats import FORMATS
+from spacy_nccp.treebanks.preparing import prepare
 from spacy_nccp.treebanks.source import Source
 from spacy_nccp.trees.draft import Draft, freeze
 
@@ -19,6 +21,17 @@ CROSSING = """
 (SBARQ (SQ (VP (WHNP (WP 0=What)) (VB 3=say)) (VBD 1=did) (NP (PRP 2=she))) (. 4=?))
 (S (NP (NP (DT 0=A) (NN 1=man)) (SBAR (WP 3=who) (VP (VBD 4=sang)))) (VP (VBD 2=came)))
 """
+# Penn trees with traces, as each construction is annotated.
+TRACED = {
+    "passive": "(S (NP-SBJ-1 (DT The) (NN gate)) (VP (VBD was) (VP (VBN painted) (NP (-NONE- *-1)))))",
+    "control": "(S (NP-SBJ-1 (PRP We)) (VP (VBD tried) (S (NP-SBJ (-NONE- *PRO*-1)) (VP (TO to) (VP (VB row))))))",
+    "raising": """(S (NP-SBJ-1 (PRP It)) (VP (VBZ seems) (S (NP-SBJ-2 (-NONE- *-1))
+        (VP (TO to) (VP (VB be) (VP (VBN sold) (NP (-NONE- *-2))))))))""",
+    "right node raising": """(S (NP-SBJ (PRP They)) (VP (VP (VBD bought) (NP (-NONE- *RNR*-1))) (CC and)
+        (VP (VBD sold) (NP (-NONE- *RNR*-1))) (NP-1 (JJ old) (NNS maps))))""",
+    "gapping": """(S (S (NP-SBJ-1 (NNP Ann)) (ADVP (RB now)) (VP (VBZ grows) (NP-2 (NNS beans)))) (CC and)
+        (S (NP-SBJ=1 (NNP Bo)) (NP=2 (NNS peas))))""",
+}
 ONE_WORD = st.just("w")
 
 
@@ -30,6 +43,16 @@ def read(text, format="discbracket", **options):
 def tree(text):
     (one,) = read(text)
     return one
+
+
+def graphs_of(*names):
+    return list(prepare(read("\n".join(TRACED[name] for name in names or TRACED)), Counter(), traces="dag"))
+
+
+def shape(graph):
+    """What two equal graphs have in common, however their phrases are numbered."""
+    edges = {tuple((graph.labels[i], graph.ranges[i]) for i in edge[:2]) for edge in graph.secondary}
+    return str(graph), edges
 
 
 def written(trees, format):

@@ -44,7 +44,8 @@ def trees_of(part: str, folder: Path, split: dict[str, Any], *, skip_malformed: 
         raise NccpError(f"{folder} has no {part}, and project.yml has no split for it")
     if "documents" in split or "files" in split:
         return read(files_of(part, folder, split))
-    return (tree for number, tree in sentence_numbers(read([folder])) if within(number, split[part]))
+    numbered = sentence_numbers(read([folder / split.get("folder", "")]))
+    return (tree for number, tree in numbered if within(number % split.get("every", number + 1), split[part]))
 
 
 def main(corpus: str, data: Path, output: Path) -> None:
@@ -60,6 +61,7 @@ def main(corpus: str, data: Path, output: Path) -> None:
         if not trees:
             raise NccpError(f"{folder} has no trees for the {part} set of {corpus}")
         format = "discbracket" if any(tree.is_discontinuous for tree in trees) else "brackets"
+        format = "json" if any(tree.secondary for tree in trees) else format
         print(f"{part}: {write_trees(trees, output / f'{part}.txt', format)} trees")
 
 

@@ -10,17 +10,17 @@ from .sentences import set_sentence_starts
 from .store import store_trees
 
 
-def doc_from_words(vocab: Vocab, words: Sequence[str]) -> Doc:
+def doc_from_words(vocab: Vocab, words: Sequence[str], *, spaced: bool = True) -> Doc:
     """An unparsed Doc that is one sentence, whatever its punctuation."""
-    doc = Doc(vocab, words=list(words))
+    doc = Doc(vocab, words=list(words), spaces=[spaced] * len(words))
     set_sentence_starts(doc, [0])
     return doc
 
 
-def doc_from_trees(vocab: Vocab, trees: Sequence[Tree]) -> Doc:
+def doc_from_trees(vocab: Vocab, trees: Sequence[Tree], *, spaced: bool = True) -> Doc:
     """A Doc with these trees' words, tags, sentences and parse."""
     words = [word for tree in trees for word in tree.words]
-    doc = Doc(vocab, words=words, tags=[tag for tree in trees for tag in tree.tags])
+    doc = Doc(vocab, words=words, spaces=[spaced] * len(words), tags=[tag for tree in trees for tag in tree.tags])
     placed, start = [], 0
     for tree in trees:
         placed.append((list(range(start, start + len(tree.words))), tree))

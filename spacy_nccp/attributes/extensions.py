@@ -1,8 +1,9 @@
 """Our attributes on Docs and Spans."""
 
+from bisect import bisect_left
 from typing import Any
 
-from spacy.tokens import Doc, Span, SpanGroup
+from spacy.tokens import Doc, Span, SpanGroup, Token
 
 from ..trees import Phrase
 from .lookup import look_up
@@ -58,6 +59,13 @@ def span_head_weights(span: Span) -> tuple[float, ...] | None:
     return phrase.head_weights if phrase else None
 
 
+def token_syntax_code(token: Token) -> int | None:
+    found = look_up(token.doc[token.i : token.i + 1])
+    if found is None or found[1] is None or not found[0].tree.codes:
+        return None
+    return found[0].tree.codes[bisect_left(found[0].offsets, token.idx)]
+
+
 _ATTRIBUTES: list[tuple[Any, str, dict[str, Any]]] = [
     (Doc, "parse", {"getter": doc_parse}),
     (Doc, "constituents", {"getter": doc_constituents}),
@@ -66,6 +74,7 @@ _ATTRIBUTES: list[tuple[Any, str, dict[str, Any]]] = [
     (Doc, ROOT_LABEL_KEY[1], {"default": None}),
     (Span, "parse", {"getter": span_parse}),
     (Span, "head_weights", {"getter": span_head_weights}),
+    (Token, "syntax_code", {"getter": token_syntax_code}),
 ]
 
 

@@ -8,7 +8,7 @@ from ..treebanks.formats import format_of_suffix
 from ..treebanks.preparing import Repairs
 from ..trees.labels import SEPARATORS
 from ..trees.transforms import binarise as binarised
-from .options import Encoding, From, SkipMalformed, To, Traces, read_prepared
+from .options import Encoding, From, Primary, SkipMalformed, To, Traces, read_prepared
 
 
 def convert(
@@ -25,6 +25,8 @@ def convert(
     continuous: Annotated[
         bool, typer.Option("--continuous", help="Project crossing trees to continuous ones.")
     ] = False,
+    primary: Primary = False,
+    sentiment: Annotated[bool, typer.Option("--sentiment", help="The labels are sentiments from 0 to 4.")] = False,
     binarise: Annotated[Literal["left", "right", "head"] | None, typer.Option(help="At most two children.")] = None,
     encoding: Encoding = "utf-8",
     skip_malformed: SkipMalformed = False,
@@ -39,9 +41,12 @@ def convert(
         traces=traces,
         separators=separators,
         punctuation=attach_punctuation,
+        primary=primary,
         continuous=continuous,
+        sentiment=sentiment,
     )
-    default = "discbracket" if traces == "discontinuous" and not continuous else "brackets"
+    default = "discbracket" if traces in ("discontinuous", "dag") and not continuous else "brackets"
+    default = "json" if sentiment or (traces == "dag" and not (primary or continuous)) else default
     write_trees(
         (binarised(t, binarise) if binarise else t for t in trees), target, to or format_of_suffix(target) or default
     )

@@ -11,8 +11,9 @@ from ..errors import NccpError
 from ..treebanks.docbin import dump_docs
 from ..treebanks.files import STANDARD_STREAM, files_below, whole_or_nothing, write_trees
 from ..treebanks.formats import format_of_suffix
+from ..trees import graphs
 from ..trees.notation import unescape
-from .options import Discontinuous, Encoding, Model, Output, To
+from .options import Discontinuous, Encoding, Model, Output, Primary, To
 
 DOCS_PER_BATCH = 512
 
@@ -27,6 +28,8 @@ def parse(
         bool, typer.Option("--tokenized", help="One sentence a line, tokens split by spaces.")
     ] = False,
     lines: Annotated[bool, typer.Option("--lines", help="One sentence a line, not yet tokenised.")] = False,
+    chunks: Annotated[bool, typer.Option("--chunks", help="Give flat base phrases, from one ply.")] = False,
+    primary: Primary = False,
     to: To = None,
     output: Output = Path(STANDARD_STREAM),
     processes: Annotated[int, typer.Option(min=1, help="One process already uses all cores.")] = 1,
@@ -53,6 +56,7 @@ def parse(
         except ValueError as error:
             raise NccpError(str(error)) from None
     nlp, parser = load_pipeline(model, discontinuous=discontinuous)
+    parser.chunks |= chunks
 
     def prepared(text: str) -> Any:
         if tokenized:
@@ -66,12 +70,14 @@ def parse(
     split = texts.lines if tokenized or lines else texts.paragraphs
     inputs = _with_progress((text for source in texts.sources(paths, encoding) for text in split(source)), size, output)
     docs = nlp.pipe(map(prepared, inputs), batch_size=DOCS_PER_BATCH, n_process=processes)
-    to = to or format_of_suffix(output) or ("discbracket" if parser.gives_crossing_phrases else "brackets")
+    default = "discbracket" if parser.gives_crossing_phrases else "brackets"
+    to = to or format_of_suffix(output) or ("json" if parser.gives_graphs and not primary else default)
     if to == "spacy":
         with whole_or_nothing(output) as stream:
             stream.write(dump_docs(docs))
     else:
-        write_trees((tree for doc in docs for tree in trees_of(doc)), output, to)
+        trees = (tree for doc in docs for tree in trees_of(doc))
+        write_trees(map(graphs.primary, trees) if primary else trees, output, to)
 
 
 def _with_progress(inputs: Iterable[str], size: int, output: Path) -> Iterator[str]:

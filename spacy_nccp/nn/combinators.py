@@ -1,5 +1,9 @@
 """Composition: a parent is a mean of its children, weighted for each dimension (thesis, Algorithms 2 and 3)."""
 
+from collections.abc import Callable
+from functools import partial
+from typing import Literal
+
 import numpy as np
 import torch
 from torch import Tensor, nn
@@ -41,15 +45,65 @@ class SoftmaxCombinator(Combinator):
 
 
 class GateCombinator(Combinator):
-    """λ = σ(W₁x_L + W₂x_R + b), which is the softmax of W₁x_L + b and -W₂x_R."""
+    """λ = σ(W₁x_L + W₂x_R + b), which is the softmax of W₁x_L + b and -W₂x_R. λ is a vector, or one `scalar`."""
 
-    def __init__(self, width: int, context_width: int) -> None:
+    def __init__(self, width: int, context_width: int, *, scalar: bool = False) -> None:
         super().__init__()
-        self.left = nn.Linear(width, width)
-        self.right = nn.Linear(width, width, bias=False)
+        self.left = nn.Linear(width, 1 if scalar else width)
+        self.right = nn.Linear(width, 1 if scalar else width, bias=False)
 
     def logits(self, x: Tensor, contrast: Tensor, is_first: Bools) -> Tensor:
         return torch.where(as_tensor(is_first, x)[:, None], self.left(x), -self.right(x))
 
 
-COMBINATORS = {"softmax": SoftmaxCombinator, "gate": GateCombinator}
+class BiaffineCombinator(GateCombinator):
+    """λ = σ(x_L U x_R + W₁x_L + W₂x_R + b). U has width³ weights."""
+
+    def __init__(self, width: int, context_width: int) -> None:
+        super().__init__(width, context_width)
+        self.both = nn.Linear(width, width * width, bias=False)
+
+    def logits(self, x: Tensor, contrast: Tensor, is_first: Bools) -> Tensor:
+        firsts, width = np.flatnonzero(is_first), x.shape[1]
+        products = (
+            self.both(take(x, firsts)).view(-1, width, width) @ take(x, np.minimum(firsts + 1, len(x) - 1))[:, :, None]
+        )
+        return super().logits(x, contrast, is_first).index_add(0, as_tensor(firsts, x), products[:, :, 0] / width)
+
+
+class BiasCombinator(Combinator):
+    """λ = σ(b), whatever the children are."""
+
+    def __init__(self, width: int, context_width: int, *, scalar: bool = False) -> None:
+        super().__init__()
+        self.bias = nn.Parameter(torch.zeros(1 if scalar else width))
+
+    def logits(self, x: Tensor, contrast: Tensor, is_first: Bools) -> Tensor:
+        return as_tensor(is_first, x)[:, None] * self.bias
+
+
+class AddCombinator(Combinator):
+    """The children's sum, in which all weigh the same."""
+
+    def __init__(self, width: int, context_width: int) -> None:
+        super().__init__()
+
+    def logits(self, x: Tensor, contrast: Tensor, is_first: Bools) -> Tensor:
+        return x.new_zeros(len(x), 1)
+
+    def forward(self, x: Tensor, contrast: Tensor, arities: Ints) -> tuple[Tensor, Tensor]:
+        means, weights = super().forward(x, contrast, arities)
+        return means * as_tensor(arities, x)[:, None], weights
+
+
+# After softmax, the variants of the thesis's Table 4.4: V, S, B, v, s and +.
+Composition = Literal["softmax", "gate", "scalar-gate", "biaffine", "bias", "scalar-bias", "add"]
+COMBINATORS: dict[str, Callable[[int, int], Combinator]] = {
+    "softmax": SoftmaxCombinator,
+    "gate": GateCombinator,
+    "scalar-gate": partial(GateCombinator, scalar=True),
+    "biaffine": BiaffineCombinator,
+    "bias": BiasCombinator,
+    "scalar-bias": partial(BiasCombinator, scalar=True),
+    "add": AddCombinator,
+}

@@ -6,12 +6,12 @@ from torch import Tensor, nn
 from torch.nn import functional
 from torch.nn.utils.rnn import PackedSequence
 
-from ..plies.ply import Ints, Ply
+from ..plies.ply import Ints, Rows, ranks_in
 from .noise import dropout
 from .tensors import as_tensor, take
 
 
-def neighbourhoods(ply: Ply) -> Ints:
+def neighbourhoods(ply: Rows) -> Ints:
     """(nodes, 3): each node between its neighbours. Past a sentence's end stands row len(ply)."""
     rows = np.arange(len(ply))[:, None] + np.arange(-1, 2)
     rows[ply.starts, 0] = rows[ply.lasts, 2] = len(ply)
@@ -46,7 +46,7 @@ class LocalAttention(nn.Module):
         self.bias = nn.Parameter(-0.1 * torch.arange(-reach, reach + 1).abs().repeat(n_heads, 1).float())
         self.norm = nn.LayerNorm(width)
 
-    def forward(self, x: Tensor, ply: Ply) -> Tensor:
+    def forward(self, x: Tensor, ply: Rows) -> Tensor:
         n, reach = len(x), self.reach
         after = reach + -n % reach
         # Each block of `reach` queries sees itself and the blocks on both sides.
@@ -69,7 +69,7 @@ class AttentionContext(nn.Module):
         self.attention = LocalAttention(width)
         self.after = Convolution(width)
 
-    def forward(self, x: Tensor, ply: Ply) -> tuple[Tensor, Tensor]:
+    def forward(self, x: Tensor, ply: Rows) -> tuple[Tensor, Tensor]:
         rows = neighbourhoods(ply)
         z = self.after(self.attention(self.before(x, rows), ply), rows)
         return z, z
@@ -83,8 +83,8 @@ class LstmContext(nn.Module):
         self.lstm = nn.LSTM(width, width // 2, bidirectional=True)
         self.pad = nn.Parameter(torch.zeros(1, width))
 
-    def forward(self, x: Tensor, ply: Ply) -> tuple[Tensor, Tensor]:
-        steps = np.arange(len(ply)) - ply.starts[ply.owners]
+    def forward(self, x: Tensor, ply: Rows) -> tuple[Tensor, Tensor]:
+        steps = ranks_in(ply.lengths)
         order = np.lexsort((-ply.lengths[ply.owners], steps))
         packed = PackedSequence(take(x, order), torch.from_numpy(np.bincount(steps)))
         z = take(self.lstm(packed)[0].data, np.argsort(order))

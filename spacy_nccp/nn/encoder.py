@@ -8,7 +8,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from ..plies.ply import Ints, starts_of
+from ..plies.ply import Ints, ranks_in, starts_of
 from .noise import dropout
 from .pieces import N_SHAPES, Piecer, Pieces
 from .tensors import as_tensor, take
@@ -45,7 +45,9 @@ class EncoderLayer(nn.Module):
 
     def attend(self, x: Tensor, grid: Grid) -> Tensor:
         """x: (pieces, width)."""
-        qkv = self.qkv(x).index_select(0, grid.rows).view(len(grid.mask), -1, 3, self.n_heads, x.shape[1] // self.n_heads)
+        qkv = (
+            self.qkv(x).index_select(0, grid.rows).view(len(grid.mask), -1, 3, self.n_heads, x.shape[1] // self.n_heads)
+        )
         query, key, value = qkv.permute(2, 0, 3, 1, 4).contiguous()
         if x.device.type == "cpu":  # where the fused kernel's backward pass is six times slower in bfloat16
             mixed = (query * query.shape[-1] ** -0.5 @ key.mT + grid.mask).softmax(-1) @ value
@@ -88,7 +90,7 @@ class Encoder(nn.Module):
         )
 
     def embed(self, pieces: Pieces) -> Tensor:
-        positions = np.arange(len(pieces.ids)) - np.repeat(starts_of(pieces.lengths), pieces.lengths)
+        positions = ranks_in(pieces.lengths)
         x = take(self.pieces, pieces.ids).add_(take(self.positions, positions)).add_(take(self.shapes, pieces.shapes))
         return dropout(self.norm(x))
 

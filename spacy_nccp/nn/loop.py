@@ -1,6 +1,7 @@
 """The one ply loop. Training feeds it gold groups, and parsing predicted ones (thesis, Algorithm 1)."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -12,19 +13,21 @@ from .network import PlyNetwork, View
 from .tensors import as_array, take
 
 
-def climb(
-    network: PlyNetwork, x: Tensor, lengths: Ints, decide: Callable[[View], Regrouping]
-) -> tuple[Tensor, Derivation]:
-    """Regroup until each sentence is one node.
+class Climb(NamedTuple):
+    """The vector and the hidden layer of every node, numbered as in `Ply.nodes`, and how the nodes were made."""
 
-    x (Tensor): (words, width), sentence after sentence.
-    RETURNS: The hidden layer of every node, numbered as in `Ply.nodes`, and how the nodes were made.
-    """
+    vectors: list[Tensor]
+    hidden: Tensor
+    derivation: Derivation
+
+
+def climb(network: PlyNetwork, x: Tensor, lengths: Ints, decide: Callable[[View], Regrouping]) -> Climb:
+    """Regroup until each sentence is one node. x: (words, width), sentence after sentence."""
     derivation = Derivation(lengths)
     ply = Ply.of_words(lengths)
     sizes = np.ones(len(x), dtype=np.int64)
     hidden, summary = network.describe(x, sizes)
-    hiddens = [hidden]
+    vectors, hiddens = [x], [hidden]
     rows = ply.nodes
     while len(ply):
         x, summary, sizes = take(x, rows), take(summary, rows), sizes[rows]
@@ -35,6 +38,7 @@ def climb(
         derivation.record(ply, regrouping, as_array(weights))
         parent_sizes = np.add.reduceat(sizes[children], starts_of(arities))
         hidden, parent_summary = network.describe(parents, parent_sizes)
+        vectors.append(parents)
         hiddens.append(hidden)
 
         # Parents go after the old rows, and the next ply picks from both.
@@ -44,4 +48,17 @@ def climb(
         sizes = np.concatenate([sizes, parent_sizes])
         ply, roots = ply.after(regrouping)
         rows = rows[~roots]
-    return torch.cat(hiddens), derivation
+    return Climb(vectors, torch.cat(hiddens), derivation)
+
+
+def follow(
+    network: PlyNetwork, x: Tensor, lengths: Ints, regroupings: Sequence[Regrouping]
+) -> tuple[Climb, list[View]]:
+    """Climb by given regroupings. RETURNS: Also the view of each ply."""
+    views: list[View] = []
+
+    def decide(view: View) -> Regrouping:
+        views.append(view)
+        return regroupings[view.ply.height]
+
+    return climb(network, x, lengths, decide), views

@@ -1,85 +1,38 @@
-"""Training: the ply loop under gold decisions, and the losses on what it scores."""
+"""The losses on what a network scores."""
 
 from collections.abc import Callable, Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn import functional
 
-from ..plies import DM
-from ..plies.gold import Gold
-from ..plies.pairs import GoldNodes, Pairs
-from ..plies.ply import Bools, Ints, Regrouping
-from ..plies.system import AFFINITY, DISCONTINUITY, IGNORE
-from .loop import climb
-from .network import PlyNetwork, View
-from .noise import generator
-from .tensors import as_array, as_tensor, take
+from ..plies.ply import Ints
+from ..plies.system import IGNORE
+from .tensors import as_tensor
 
 TAG, LABEL = "tag", "label"
+# A loss that has no weight in the config has this one. The ply signals have that of "structure".
+DEFAULT_WEIGHTS = {TAG: 1.0, LABEL: 1.0, "sentiment": 1.0, "root_sentiment": 4.0, "hint": 2.0}
+DEFAULT_WEIGHTS |= {"margin": 1.0, "pattern": 1.0, "consistency": 5.0, "commitment": 0.1}
 
 
 class Scored(NamedTuple):
-    """Logits and their targets: (items, classes) for tags and labels, (items,) for yes-or-no signals."""
+    """Logits and their targets: (items, classes) for tags and labels, (items,) for yes-or-no signals.
+
+    Targets are classes, or probabilities in the logits' shape. With none, the logits are losses already.
+    """
 
     logits: Tensor
-    targets: Ints
+    targets: NDArray[Any] | None = None
 
 
-def score_gold(network: PlyNetwork, vectors: Tensor, lengths: Ints, schemes: Ints, gold: Gold) -> dict[str, Scored]:
-    """Follow the gold plies. RETURNS: Each loss's name and what it is computed on."""
-
-    def follow(x: Tensor, suffix: str = "") -> tuple[Tensor, Ints, list[View]]:
-        views: list[View] = []
-
-        def decide(view: View) -> Regrouping:
-            views.append(view)
-            return gold.regroupings[view.ply.height]
-
-        hidden, derivation = climb(network, x, lengths, decide)
-        if views:
-            z = torch.cat([view.z for view in views])
-            for name, head in network.signals.items():
-                scored[name + suffix] = Scored(head(z), gold.targets[name])
-        return hidden, derivation.owners(), views
-
-    scored: dict[str, Scored] = {}
-    word_schemes = np.repeat(schemes, lengths)
-    leaves = network.leaves(vectors, word_schemes)
-    hidden, owners, views = follow(leaves)
-    for name, (logits, first), targets in (
-        (TAG, network.tag_logits(hidden[: len(leaves)], word_schemes), gold.tags),
-        (LABEL, network.label_logits(hidden, schemes[owners]), gold.labels),
-    ):
-        scored[name] = Scored(logits, np.where(targets == IGNORE, IGNORE, targets - first))
-    if gold.shuffled is not None:
-        follow(take(leaves, gold.shuffled), "_shuffled")
-    if views and isinstance(network.system, DM):
-        scored |= _score_affinities(network, network.system, views, gold, scored[DISCONTINUITY])
-    return scored
-
-
-def _score_affinities(
-    network: PlyNetwork, system: DM, views: list[View], gold: Gold, discontinuity: Scored
-) -> dict[str, Scored]:
-    x, contrast = torch.cat([view.x for view in views]), torch.cat([view.contrast for view in views])
-    nodes = GoldNodes([view.ply for view in views], gold.regroupings, discontinuity.targets == 1)
-
-    def score(pairs: Pairs) -> Scored:
-        return Scored(network.affinity(contrast, x, pairs.left, pairs.right), pairs.targets)
-
-    def sample(logits: Tensor, rate: float) -> Bools:
-        return generator().random(len(logits)) < rate * as_array(logits.sigmoid())
-
-    across = score(nodes.inter_ply_pairs())
-    kept = sample(across.logits, system.inter_ply_rate)
-    return {
-        AFFINITY: score(nodes.discontinuous_pairs()),
-        f"{AFFINITY}_in_ply": score(nodes.in_ply_pairs(sample(discontinuity.logits, system.in_ply_rate))),
-        f"{AFFINITY}_inter_ply": Scored(take(across.logits, np.flatnonzero(kept)), across.targets[kept]),
-    }
+def classes(found: tuple[Tensor, int], targets: Ints) -> Scored:
+    """found: What `tag_logits` or `label_logits` gave."""
+    logits, first = found
+    return Scored(logits, np.where(targets == IGNORE, IGNORE, targets - first))
 
 
 # Each takes margins: logits, negated where the target is 0.
@@ -90,14 +43,20 @@ BINARY_LOSSES: dict[str, Callable[[Tensor], Tensor]] = {
 
 
 def weighted_loss(scored: Mapping[str, Scored], weights: Mapping[str, float], binary_loss: str) -> Tensor:
-    """All losses together, for each word. A signal with no weight of its own has that of `structure`."""
-    defaults = dict.fromkeys(scored, weights.get("structure", 1.0)) | {TAG: 1.0, LABEL: 1.0}
-    parts = [weights.get(name, defaults[name]) * _summed_loss(one, binary_loss) for name, one in scored.items()]
-    return torch.stack(parts).sum() / len(scored[TAG].targets)
+    """All losses together, for each word."""
+    weights = dict.fromkeys(scored, weights.get("structure", 1.0)) | DEFAULT_WEIGHTS | dict(weights)
+    parts = [weights[name] * _summed_loss(one, binary_loss) for name, one in scored.items()]
+    return torch.stack(parts).sum() / len(scored[TAG].logits)
 
 
 def _summed_loss(scored: Scored, binary_loss: str) -> Tensor:
-    targets = as_tensor(scored.targets, scored.logits)
-    if scored.logits.ndim == 2:
-        return functional.cross_entropy(scored.logits, targets, ignore_index=IGNORE, reduction="sum")
-    return BINARY_LOSSES[binary_loss](scored.logits * (2 * targets - 1))[targets != IGNORE].sum()
+    logits = scored.logits
+    if scored.targets is None:
+        return logits.sum()
+    targets = as_tensor(scored.targets, logits)
+    if targets.ndim == 2:
+        return functional.cross_entropy(logits.clamp(min=-1e4), targets, reduction="sum")
+    if logits.ndim == 2:
+        return functional.cross_entropy(logits, targets, ignore_index=IGNORE, reduction="sum")
+    loss = BINARY_LOSSES[binary_loss]
+    return ((targets * loss(logits) + (1 - targets) * loss(-logits)) * (targets != IGNORE)).sum()

@@ -1,23 +1,21 @@
-"""The parser's weights above the encoder, and its view of one ply."""
+"""The ply parsers' weights above the encoder, and their view of one ply."""
 
-from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import torch
 from torch import Tensor, nn
-from torch.nn import functional
 
 from ..plies import SYSTEMS
 from ..plies.ply import Floats, Ints, Ply
-from ..plies.schemes import Schemes
-from ..plies.system import AFFINITY, DISCONTINUITY, JOINT, ORIENTATION
+from ..plies.system import AFFINITY, DISCONTINUITY, JOINT, ORIENTATION, PRIMARY, SHARING
+from ..trees.sentiment import LEVELS
+from .base import Network
 from .combinators import COMBINATORS
 from .context import CONTEXTS
 from .noise import dropout
-from .tensors import as_array, as_tensor, take
+from .tensors import as_array, take
 
 _SIZE_CLASSES = np.array([2, 3, 4, 6, 9, 14, 24])  # a node's number of words, coarsely
 
@@ -58,34 +56,29 @@ class Affinity(nn.Module):
         return products.sum(1) * contrast.shape[1] ** -0.5 + self.bias
 
 
-_SIGNALS = {ORIENTATION: NodeSignal, DISCONTINUITY: NodeSignal, JOINT: GapSignal}
+_SIGNALS = {JOINT: GapSignal, **dict.fromkeys([ORIENTATION, DISCONTINUITY, SHARING, PRIMARY], NodeSignal)}
 
 
-class PlyNetwork(nn.Module):
-    """All is shared between annotation schemes but a vector added to the words, and the tag and label rows."""
-
+class PlyNetwork(Network):
     def __init__(
         self,
         *,
-        input_width: int,
         width: int,
         context: str,
         context_width: int,
         composition: str,
         system: str,
         system_options: dict[str, Any],
-        schemes: Sequence[Sequence[Any]],
+        segments: bool = False,
+        sentiment: bool = False,
+        **common: Any,
     ) -> None:
-        super().__init__()
+        pattern_width = context_width * (common.get("patterns") or {}).get("size", 0)
+        super().__init__(width=width, pattern_width=pattern_width, **common)
         self.system = SYSTEMS[system](**system_options)
-        self.schemes = Schemes.from_plain(schemes)
-        self.project = nn.Linear(input_width, width)
-        self.scheme_vectors = nn.Parameter(0.1 * torch.randn(len(self.schemes), width))
-        self.norm = nn.LayerNorm(width)
+        self.segments = segments
         self.size_vectors = nn.Parameter(0.3 * torch.randn(len(_SIZE_CLASSES) + 1, width))
         self.hidden = nn.Linear(width, width)
-        self.tags = nn.Linear(width, len(self.schemes.tags))
-        self.labels = nn.Linear(width, len(self.schemes.chains))
         self.summary = nn.Sequential(nn.Linear(2 * width, context_width), nn.LayerNorm(context_width))
         self.context = CONTEXTS[context](context_width)
         self.combinator = COMBINATORS[composition](width, context_width)
@@ -93,32 +86,16 @@ class PlyNetwork(nn.Module):
         self.signals = nn.ModuleDict({name: _SIGNALS[name](context_width) for name in signals})
         if AFFINITY in self.system.signals:
             self.affinity = Affinity(width, context_width)
-
-    def leaves(self, words: Tensor, schemes: Ints) -> Tensor:
-        """The first ply's vectors, from the encoder's and each word's scheme."""
-        return self.norm(self.project(dropout(words)) + take(self.scheme_vectors, schemes))
+        if segments:
+            self.character_vector = nn.Parameter(0.3 * torch.randn(width))
+        layers = nn.Linear(width, width), nn.ReLU(), nn.Linear(width, len(LEVELS))
+        self.sentiment = nn.Sequential(*layers) if sentiment else None
 
     def describe(self, x: Tensor, sizes: Ints) -> tuple[Tensor, Tensor]:
         """What is computed once for each node: the layer under tags and labels, and what the context reads."""
         x = x + take(self.size_vectors, np.searchsorted(_SIZE_CLASSES, sizes, side="right"))
         hidden = dropout(self.hidden(x).relu_())
         return hidden, self.summary(torch.cat([x, hidden], dim=1))
-
-    def tag_logits(self, hidden: Tensor, schemes: Ints) -> tuple[Tensor, int]:
-        return _classify(self.tags, self.schemes.tag_owners, hidden, schemes)
-
-    def label_logits(self, hidden: Tensor, schemes: Ints) -> tuple[Tensor, int]:
-        return _classify(self.labels, self.schemes.chain_owners, hidden, schemes)
-
-
-def _classify(layer: nn.Linear, owners: list[int], hidden: Tensor, schemes: Ints) -> tuple[Tensor, int]:
-    """Logits for the classes of the schemes that occur, and the first such class. Another scheme's are -inf."""
-    low, high = int(schemes.min()), int(schemes.max())
-    start, end = bisect_left(owners, low), bisect_right(owners, high)
-    logits = functional.linear(hidden, layer.weight[start:end], layer.bias[start:end])
-    if low < high:
-        logits = logits.masked_fill(as_tensor(schemes[:, None] != owners[start:end], logits), -torch.inf)
-    return logits, start
 
 
 @dataclass(frozen=True)

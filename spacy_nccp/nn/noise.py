@@ -1,7 +1,7 @@
 """The randomness of a training step. It belongs to the thread, so one network can learn in several at once."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 
 import numpy as np
@@ -12,12 +12,21 @@ from torch.nn import functional
 _STEP: ContextVar[tuple[float, np.random.Generator] | None] = ContextVar("step", default=None)
 
 
-@contextmanager
-def training(rate: float, seed: int) -> Iterator[None]:
+def training(rate: float, seed: int) -> AbstractContextManager[None]:
     """Turn gradients on, and `dropout` at this rate."""
-    token = _STEP.set((rate, np.random.default_rng(seed)))
+    return _within((rate, np.random.default_rng(seed)))
+
+
+def resting() -> AbstractContextManager[None]:
+    """Turn both off again, as for a teacher."""
+    return _within(None)
+
+
+@contextmanager
+def _within(step: tuple[float, np.random.Generator] | None) -> Iterator[None]:
+    token = _STEP.set(step)
     try:
-        with torch.enable_grad():
+        with torch.set_grad_enabled(step is not None):
             yield
     finally:
         _STEP.reset(token)

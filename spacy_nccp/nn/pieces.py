@@ -51,14 +51,15 @@ class Piecer:
         self._tokenizer.encode_special_tokens = True  # a user's "[SEP]" is text
         self._unknown = unknown
         self._room = max_pieces - 2
-        self._open, self._close = self._tokenizer.encode("").ids
+        self._around = self._tokenizer.encode("").ids
+        self._space = self._tokenizer.token_to_id("▁")  # SentencePiece's, which says nothing of the word after it
         self._cache: dict[str, tuple[int, ...]] = {}
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), self._arguments
 
-    def _split(self, words: list[str]) -> dict[str, tuple[int, ...]]:
-        """Each word's pieces, packed with its shape. One call to the tokenizer serves them all."""
+    def _split_new(self, words: list[str]) -> dict[str, tuple[int, ...]]:
+        """One call to the tokenizer serves all the words."""
         texts = [word.translate(_CHARACTERS).replace("\\/", "/").replace("\\*", "*") for word in words]
         texts = [" " + _WORDS.get(text, text) for text in texts]
         encoding = self._tokenizer.encode(texts, is_pretokenized=True, add_special_tokens=False)
@@ -67,34 +68,39 @@ class Piecer:
             found[number or 0].append(piece)
         split = {}
         for word, ids in zip(words, found, strict=True):
+            ids = ids[1:] if len(ids) > 1 and ids[0] == self._space else ids
             if len(ids) > MAX_WORD_PIECES:
                 ids = ids[: MAX_WORD_PIECES // 2] + ids[-MAX_WORD_PIECES // 2 :]
             shape = word_shape(word)
             split[word] = tuple([piece * N_SHAPES + shape for piece in ids or [self._unknown]])
         return split
 
-    def __call__(self, sentences: Sequence[Sequence[str]]) -> Pieces:
+    def split(self, sentences: Sequence[Sequence[str]]) -> list[list[tuple[int, ...]]]:
+        """Each word's pieces, each as its id times `N_SHAPES` plus the word's shape."""
         half = MAX_WORD_CHARS // 2
         sentences = [[w if len(w) <= MAX_WORD_CHARS else w[:half] + w[-half:] for w in words] for words in sentences]
         if len(self._cache) > CACHED_WORDS:
             self._cache = {}  # not cleared: another thread may be reading it
         cache = self._cache
         if new := list({word for words in sentences for word in words if word not in cache}):
-            cache.update(self._split(new))
+            cache.update(self._split_new(new))
+        return [[cache[word] for word in sentence] for sentence in sentences]
+
+    def __call__(self, sentences: Sequence[Sequence[str]]) -> Pieces:
+        opening, closing = self._around
         packed: list[int] = []
         lengths, firsts, lasts = [], [], []
-        for sentence in sentences:
-            words = [cache[word] for word in sentence]
+        for words in self.split(sentences):
             for start, keep_start, keep_end, end in self._windows(words):
                 offset = len(packed)
-                packed.append(self._open * N_SHAPES)
+                packed.append(opening * N_SHAPES)
                 packed += chain.from_iterable(words[start:keep_start])
                 for pieces in words[keep_start:keep_end]:
                     firsts.append(len(packed))
                     packed += pieces
                     lasts.append(len(packed) - 1)
                 packed += chain.from_iterable(words[keep_end:end])
-                packed.append(self._close * N_SHAPES)
+                packed.append(closing * N_SHAPES)
                 lengths.append(len(packed) - offset)
         ids, shapes = np.divmod(np.array(packed), N_SHAPES)
         return Pieces(ids, shapes, np.array(lengths), np.array(firsts), np.array(lasts))

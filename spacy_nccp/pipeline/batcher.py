@@ -7,6 +7,8 @@ from functools import partial
 from spacy.training import Example
 from spacy.util import minibatch, registry
 
+from .lessons import lesson_of
+
 
 @registry.batchers("nccp.batch_by_length.v1")
 def configure_batcher(size: int, buffer: int = 2048) -> Callable[[Iterable[Example]], Iterator[list[Example]]]:
@@ -22,7 +24,7 @@ def _batches(size: int, buffer: int, examples: Iterable[Example]) -> Iterator[li
     for some in minibatch(examples, buffer):
         batches: list[list[Example]] = []
         n_tokens = size
-        for example in sorted(some, key=len, reverse=True):
+        for example in sorted(some, key=lambda one: (lesson_of(one.reference) is None, -len(one))):
             if n_tokens >= size:
                 batches.append([])
                 n_tokens = 0

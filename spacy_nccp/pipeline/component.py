@@ -2,10 +2,12 @@
 
 import random
 import warnings
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import torch
 from spacy.language import Language
 from spacy.pipeline import TrainablePipe
@@ -19,25 +21,29 @@ from ..attributes.extensions import ROOT_LABEL_KEY, SCHEME_KEY
 from ..attributes.sentences import Sentence, sentences_of, set_sentence_starts
 from ..attributes.store import store_trees, trees_of
 from ..errors import NccpError
+from ..nn.imitation import Teacher
 from ..nn.losses import weighted_loss
 from ..nn.memory import release_free_memory, reuse_freed_memory
 from ..nn.threads import map_in_threads
 from ..plies.calibration import fit_curve
 from ..plies.constraints import Request
-from ..plies.gold import make_gold
 from ..plies.schemes import Schemes
 from ..trees import Tree
-from .encoders import ENCODER_NAME, Text, prune_encoder, shim_of
+from ..trees.transforms import chunk
+from .characters import as_characters, merge_words
+from .encoders import ENCODER_NAME, Text, reads_sentences, shim_of
 from .examples import gold_sentences
+from .incremental import CodeStream, tree_from_codes
+from .lessons import lesson_of
 from .model import Batch, Gradients, Output, threads_for
 from .progress import Progress
-from .requests import choose_scheme, place_required, required_spans
+from .requests import REQUIRED_SPANS, choose_scheme, place_required, required_spans
 from .scorer import DEFAULT_SCHEME, judge_phrases, score_parses
+from .starting import start_model
 
 TOKENS_PER_BATCH = 50_000  # in `pipe`, so that long Docs do not pile up
 MIN_WORDS_PER_SHARD = 128  # of a training batch that threads share
 UPDATES_PER_RELEASE = 100
-SAMPLE_SIZE = 512  # of the sentences that the encoder sees at initialisation
 
 Predictions = list[list[tuple[Sentence, Tree]]]
 
@@ -53,8 +59,9 @@ class ConstituencyParser(TrainablePipe):
         *,
         discontinuous: bool | None = None,
         scheme: str | None = None,
-        required_spans: str = "nccp_required",
+        required_spans: str = REQUIRED_SPANS,
         root_label: str | None = None,
+        chunks: bool = False,
         int8: bool = True,
         bf16: bool = True,
         loss: str = "cross-entropy",
@@ -69,6 +76,7 @@ class ConstituencyParser(TrainablePipe):
         self.scheme = scheme
         self.required_spans = required_spans
         self.root_label = root_label
+        self.chunks = chunks
         self.int8 = int8
         self.bf16 = bf16
         self.loss = loss
@@ -76,6 +84,7 @@ class ConstituencyParser(TrainablePipe):
         self.scorer = scorer
         self._reported: set[tuple[int, str]] = set()
         self._n_updates = 0
+        self.teacher: Teacher | None = None
         self.progress: Progress | None = None
         register_attributes()
 
@@ -89,6 +98,12 @@ class ConstituencyParser(TrainablePipe):
         return tuple(sorted({label for chain in self.schemes.chains for label in chain if label}))
 
     @property
+    def gives_graphs(self) -> bool:
+        """For Docs that name no scheme of their own."""
+        system = getattr(shim_of(self.model).module, "system", None)
+        return bool(system and system.shares and self.gives_crossing_phrases)
+
+    @property
     def gives_crossing_phrases(self) -> bool:
         """For Docs that name no scheme of their own."""
         return self._request(None).crossing
@@ -100,30 +115,27 @@ class ConstituencyParser(TrainablePipe):
         nlp: Language | None = None,
         checkpoint: str | None = None,
         inner_width: int | None = None,
+        teacher: Any = None,
         progress: str | None = None,
     ) -> None:
         """Find the tags and labels of each scheme in the examples, and build the network.
 
         checkpoint (str | None): A saved pipeline whose parser, with its labels, is to be trained further instead.
         inner_width (int | None): Then prune our own encoder's feed-forward blocks to this width.
+        teacher (Teacher | None): nccp.Teacher.v1, if the examples include lessons.
         progress (str | None): A file in which to keep the run's state. If it exists, the run goes on from there.
         """
         validate_get_examples(get_examples, "ConstituencyParser.initialize")
-        sentences, trees = [], []
-        for example in get_examples():
-            scheme = example.reference.user_data.get(SCHEME_KEY) or self.scheme or DEFAULT_SCHEME
-            for sentence, tree in gold_sentences(example):
-                sentences.append(sentence)
-                trees.append((scheme, tree))
-        sample = random.sample(sentences, min(len(sentences), SAMPLE_SIZE))
-        if checkpoint:
-            self.model.from_disk(Path(checkpoint, self.name, "model"))
-        else:
-            self.model.initialize(X=Text([sentence.doc for sentence in sample], sample), Y=Schemes.collect(trees))
-        if inner_width:
-            prune_encoder(self.model.layers[0], inner_width, [sentence.words for sentence in sample])
-        if progress:
-            self.progress = Progress(Path(progress), self.model, nlp.config if nlp else {})
+        start_model(
+            self.model,
+            get_examples(),
+            scheme=self.scheme or DEFAULT_SCHEME,
+            checkpoint=Path(checkpoint, self.name, "model") if checkpoint else None,
+            inner_width=inner_width,
+            teacher=teacher,
+        )
+        self.teacher = teacher
+        self.progress = Progress(Path(progress), self.model, nlp.config if nlp else {}) if progress else None
 
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 1000) -> Iterator[Doc]:
         for docs in _batches(stream, batch_size):
@@ -138,10 +150,7 @@ class ConstituencyParser(TrainablePipe):
 
     def predict(self, docs: Iterable[Doc]) -> Predictions:
         """RETURNS: Each Doc's sentences with their trees. The Docs are not changed."""
-        if not shim_of(self.model).trained:
-            raise NccpError(
-                f"The component {self.name!r} is not trained. Run `spacy train`, or load a trained pipeline"
-            )
+        self._require_trained()
         docs = list(docs)
         by_doc, requests = [], []
         for doc in docs:
@@ -154,12 +163,15 @@ class ConstituencyParser(TrainablePipe):
                 requests += [request._replace(required=required) for required in placed]
             else:
                 requests += [request] * len(by_doc[-1])
-        text = Text(docs, [sentence for sentences in by_doc for sentence in sentences], self.int8, self.bf16)
-        trees = iter(self.model.predict(Batch(text, requests)).trees if requests else ())
+        batch = self._batch(docs, [sentence for sentences in by_doc for sentence in sentences], requests)
+        trees = iter(self.model.predict(replace(batch, max_plies=self.chunks or None)).trees if requests else ())
+        trees = map(chunk, trees) if self.chunks else trees
         return [[(sentence, next(trees)) for sentence in sentences] for sentences in by_doc]
 
     def set_annotations(self, docs: Iterable[Doc], predictions: Predictions) -> None:
         for doc, parsed in zip(docs, predictions, strict=True):
+            if shim_of(self.model).module.segments:
+                parsed = merge_words(doc, parsed)
             store_trees(doc, [(sentence.tokens, tree) for sentence, tree in parsed])
             if not doc.has_annotation("SENT_START"):
                 set_sentence_starts(doc, [sentence.tokens[0] for sentence, _ in parsed])
@@ -186,11 +198,14 @@ class ConstituencyParser(TrainablePipe):
             return losses
         reuse_freed_memory()
         set_dropout_rate(self.model, drop)
-        n_threads = threads_for(self.model) if self.model.layers[0].name == ENCODER_NAME else 1
-        n_shards = max(1, min(n_threads, len(examples), sum(map(len, examples)) // MIN_WORDS_PER_SHARD))
-        shards = [(examples[i::n_shards], seed + 2 * i) for i in range(n_shards)]
-        n_tokens = max(1, sum(map(len, examples)))
-        losses[self.name] += sum(map_in_threads(lambda shard: self._learn(*shard, n_tokens), shards, n_shards))
+        network, n_tokens = shim_of(self.model).module, max(1, sum(map(len, examples)))
+        # Listeners see the whole batch, and codes are averages that each step moves.
+        divisible = reads_sentences(self.model.layers[0]) and not getattr(network, "coder", None)
+        n_threads = min(threads_for(self.model), max(1, n_tokens // MIN_WORDS_PER_SHARD)) if divisible else 1
+        kinds = [[one for one in examples if (lesson_of(one.reference) is None) == gold] for gold in (True, False)]
+        shards = list(enumerate(filter(None, (kind[i::n_threads] for kind in kinds for i in range(n_threads)))))
+        parts = map_in_threads(lambda shard: self._learn(shard[1], seed + 2 * shard[0], n_tokens), shards, n_threads)
+        losses[self.name] += sum(parts)
         if sgd is not None:
             self.finish_update(sgd)
         self._n_updates += 1
@@ -200,15 +215,22 @@ class ConstituencyParser(TrainablePipe):
 
     def _learn(self, examples: list[Example], seed: int, n_tokens: int) -> float:
         """Add the gradient of some of a batch's examples, oracles and all. RETURNS: Their part of its loss."""
-        gold = [(self._request(example.reference), *pair) for example in examples for pair in gold_sentences(example)]
-        if not gold:
-            return 0.0
-        requests, sentences, trees = zip(*gold, strict=True)
-        scheme_ids = [request.scheme for request in requests]
-        self._report_unseen(zip(scheme_ids, trees, strict=True))
-        plies = make_gold(trees, scheme_ids, self.schemes, shim_of(self.model).module.system, random.Random(seed))
-        text = Text([example.predicted for example in examples], sentences, bf16=self.bf16, seed=seed)
-        output, backprop = self.model.begin_update(Batch(text, requests, plies))
+        docs = [example.predicted for example in examples]
+        lessons = [lesson for example in examples if (lesson := lesson_of(example.reference)) is not None]
+        if lessons:
+            if self.teacher is None:
+                raise NccpError("Lessons need their teacher. Set `teacher` in [initialize.components.nccp]")
+            sentences = [Sentence(doc, list(range(len(doc))), [token.text for token in doc]) for doc in docs]
+            batch = self._batch(docs, sentences, list(map(self._request, docs)), seed)
+            batch = replace(batch, lesson=(self.teacher, np.concatenate(lessons, dtype=np.float32)))
+        else:
+            gold = [(self._request(one.reference), *pair) for one in examples for pair in gold_sentences(one)]
+            if not gold:
+                return 0.0
+            requests, gold_words, trees = zip(*gold, strict=True)
+            self._report_unseen(zip((request.scheme for request in requests), trees, strict=True))
+            batch = replace(self._batch(docs, gold_words, requests, seed), gold=trees)
+        output, backprop = self.model.begin_update(batch)
         loss, gradients = self.get_loss(examples, output)
         share = sum(map(len, examples)) / n_tokens
         backprop({name: share * gradient for name, gradient in gradients.items()})
@@ -226,7 +248,8 @@ class ConstituencyParser(TrainablePipe):
         }
         loss = weighted_loss(scored, self.loss_weights, self.loss)
         gradients = torch.autograd.grad(loss, [one.logits for one in scored.values()])
-        return loss.item(), dict(zip(scored, gradients, strict=True))
+        pairs = zip(scored, gradients, strict=True)
+        return loss.item(), {name: gradient for name, gradient in pairs if scores.scored[name].logits.requires_grad}
 
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
         examples = list(examples)
@@ -248,6 +271,31 @@ class ConstituencyParser(TrainablePipe):
             shim = shim_of(self.model.layers[0])
             shim.compact = True
             shim.from_bytes(shim.to_bytes())
+
+    def stream(self) -> CodeStream:
+        """Start a sentence that is to be fed word by word. The model must have codes."""
+        self._require_trained()
+        return CodeStream(self.model, self._request(None))
+
+    def tree_from_codes(self, codes: Sequence[int], words: Sequence[str] | None = None) -> Tree:
+        """The tree that these codes stand for. The words are only copied into it; by default they are the codes."""
+        self._require_trained()
+        return tree_from_codes(self.model, self._request(None), codes, words)
+
+    def _require_trained(self) -> None:
+        if not shim_of(self.model).trained:
+            raise NccpError(
+                f"The component {self.name!r} is not trained. Run `spacy train`, or load a trained pipeline"
+            )
+
+    def _batch(
+        self, docs: list[Doc], sentences: Sequence[Sentence], requests: Sequence[Request], seed: int | None = None
+    ) -> Batch:
+        """With a seed, the batch is for training."""
+        if shim_of(self.model).module.segments and sentences:
+            pairs = (as_characters(*pair, gold=seed is not None) for pair in zip(sentences, requests, strict=True))
+            sentences, requests = zip(*pairs, strict=True)
+        return Batch(Text(docs, sentences, self.int8, self.bf16, seed or 0), requests)
 
     def _request(self, doc: Doc | None) -> Request:
         name = (doc.user_data.get(SCHEME_KEY) if doc is not None else None) or self.scheme

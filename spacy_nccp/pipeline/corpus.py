@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from spacy.language import Language
 from spacy.training import Example
@@ -20,8 +20,10 @@ from ..treebanks.files import read_trees
 from ..treebanks.preparing import Repairs, Traces, prepare
 from ..trees import Tree
 from ..trees.labels import SEPARATORS
+from .requests import REQUIRED_SPANS
 
 Corpus = Callable[[Language], Iterable[Example]]
+Given = Literal["words", "characters", "structure"]
 
 logger = logging.getLogger("spacy")
 
@@ -34,6 +36,7 @@ class TreebankCorpus:
     skip_malformed: bool
     max_length: int
     limit: int
+    given: Given
 
     @cached_property
     def trees(self) -> list[Tree]:
@@ -53,8 +56,14 @@ class TreebankCorpus:
         return random.Random(0).sample(trees, self.limit) if 0 < self.limit < len(trees) else trees
 
     def __call__(self, nlp: Language) -> Iterator[Example]:
+        spaced = self.given != "characters"
         for tree in self.trees:
-            yield Example(doc_from_words(nlp.vocab, tree.words), doc_from_trees(nlp.vocab, [tree]))
+            words = tree.words if spaced else list("".join(tree.words))
+            predicted = doc_from_words(nlp.vocab, words, spaced=spaced)
+            if self.given == "structure":
+                phrases = {ranges[0] for ranges in tree.ranges[len(words) :] if len(ranges) == 1}
+                predicted.spans[REQUIRED_SPANS] = [predicted[start:end] for start, end in sorted(phrases)]
+            yield Example(predicted, doc_from_trees(nlp.vocab, [tree], spaced=spaced))
 
 
 @registry.readers("nccp.Corpus.v1")
@@ -65,6 +74,8 @@ def create_corpus(
     separators: str = SEPARATORS,
     attach_punctuation: bool = False,
     continuous: bool = False,
+    sentiment: bool = False,
+    given: Given = "words",
     encoding: str = "utf-8",
     skip_malformed: bool = False,
     max_length: int = 0,
@@ -72,6 +83,7 @@ def create_corpus(
 ) -> Corpus:
     """One example for each tree of a file or folder, in any format. See `prepare` for the steps.
 
+    given (str): What the parser gets of each tree: its words, only their characters, or its unlabelled structure.
     max_length (int): Leave out the sentences with more words. 0 keeps all.
     limit (int): Take a fixed sample of this many. 0 takes all.
     """
@@ -81,8 +93,9 @@ def create_corpus(
         "separators": separators,
         "punctuation": attach_punctuation,
         "continuous": continuous,
+        "sentiment": sentiment,
     }
-    return TreebankCorpus(path and Path(path), steps, encoding, skip_malformed, max_length, limit)
+    return TreebankCorpus(path and Path(path), steps, encoding, skip_malformed, max_length, limit, given)
 
 
 @registry.readers("nccp.Schemes.v1")

@@ -14,6 +14,7 @@ from thinc.types import Floats2d
 
 from ..attributes.sentences import Sentence
 from ..errors import NccpError
+from ..nn.causal import CausalEncoder, load_causal
 from ..nn.encoder import Encoder, Stack
 from ..nn.noise import training
 from ..nn.precision import bf16_products
@@ -22,6 +23,7 @@ from ..nn.pruning import prune
 from .shim import ModuleShim
 
 ENCODER_NAME = "nccp-encoder"
+CAUSAL_NAME = "nccp-causal-encoder"
 
 _COMPILING = Lock()
 
@@ -62,6 +64,18 @@ def build_encoder(
     return Model(ENCODER_NAME, _encode, init=init, shims=[ModuleShim(Encoder)], attrs={"dropout_rate": 0.0})
 
 
+@registry.architectures("nccp.CausalEncoder.v1")
+def build_causal_encoder(name: str, n_layers: int | None = None) -> Model:
+    """A GPT-2 model or its folder, which reads left to right. The arguments are as in nccp.Encoder.v1."""
+    init = partial(_init_encoder, partial(load_causal, name, n_layers=n_layers))
+    return Model(CAUSAL_NAME, _encode, init=init, shims=[ModuleShim(CausalEncoder)], attrs={"dropout_rate": 0.0})
+
+
+def reads_sentences(model: Model) -> bool:
+    """Whether this is one of our own encoders. spaCy's layers read whole Docs."""
+    return model.name in (ENCODER_NAME, CAUSAL_NAME)
+
+
 def _init_encoder(load: Callable[..., Any], model: Model, X: Text, Y: None = None) -> None:
     shim_of(model).build(*load(sample=[sentence.words for sentence in X.sentences]))
 
@@ -75,7 +89,8 @@ def _encode(model: WordEncoder, text: Text, is_train: bool) -> tuple[Floats2d, C
             vectors = shim.module(words)
     else:
         with torch.no_grad(), bf16_products(shim.device, text.bf16 and not on_cpu):
-            vectors = shim.module(words, _int8_stack(shim) if text.int8 and on_cpu else None)
+            fast = text.int8 and on_cpu and model.name == ENCODER_NAME
+            vectors = shim.module(words, _int8_stack(shim)) if fast else shim.module(words)
 
     def backprop(d_vectors: Floats2d) -> Text:
         vectors.backward(xp2torch(d_vectors, device=vectors.device))

@@ -8,6 +8,7 @@ from thinc.api import Model
 
 from ..attributes import extensions
 from .component import ConstituencyParser
+from .requests import REQUIRED_SPANS
 
 # So that Docs parsed elsewhere can be read. benepar's names wait for the component.
 extensions.register(force=False)
@@ -20,8 +21,9 @@ extensions.register(force=False)
         "model": {"@architectures": "nccp.Packaged.v1"},
         "discontinuous": None,
         "scheme": None,
-        "required_spans": "nccp_required",
+        "required_spans": REQUIRED_SPANS,
         "root_label": None,
+        "chunks": False,
         "int8": True,
         "bf16": True,
         "loss": "cross-entropy",
@@ -38,6 +40,7 @@ def make_parser(
     scheme: str | None,
     required_spans: str,
     root_label: str | None,
+    chunks: bool,
     int8: bool,
     bf16: bool,
     loss: Literal["hinge", "cross-entropy"],
@@ -50,6 +53,7 @@ def make_parser(
     scheme (str | None): The annotation scheme, unless `doc._.nccp_scheme` names one.
     required_spans (str): The key in `doc.spans`, or "ents", whose spans must be phrases.
     root_label (str | None): The label of every root, unless `doc._.nccp_root_label` names one.
+    chunks (bool): Stop after one ply, and give flat base phrases under a ROOT.
     int8 (bool): Use int8 products on a CPU, if the model has our own encoder.
     bf16 (bool): Use bfloat16 products in that encoder for training and on a GPU, if the hardware has them.
     loss (str): For the yes-or-no signals.
@@ -63,6 +67,7 @@ def make_parser(
         scheme=scheme,
         required_spans=required_spans,
         root_label=root_label,
+        chunks=chunks,
         int8=int8,
         bf16=bf16,
         loss=loss,

@@ -11,6 +11,7 @@ from ..plies.constraints import Required
 from ..plies.schemes import Schemes
 
 ENTITIES = "ents"
+REQUIRED_SPANS = "nccp_required"
 
 
 def choose_scheme(schemes: Schemes, name: str | None, discontinuous: bool | None) -> int:

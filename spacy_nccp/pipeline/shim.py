@@ -22,8 +22,16 @@ class ModuleShim(Shim):
     Unlike thinc's PyTorchShim it stores safetensors and honours parameter averaging.
     """
 
-    def __init__(self, module_type: type[nn.Module], *, learn_rate_scale: float = 1.0) -> None:
+    def __init__(
+        self,
+        module_type: type[nn.Module],
+        *,
+        learn_rate_scale: float = 1.0,
+        configured: Mapping[str, Any] | None = None,
+    ) -> None:
+        """configured: The arguments that the config asks for. Those of loaded bytes go before them."""
         super().__init__(None)
+        self.configured = configured or {}
         self.module_type = module_type
         self.learn_rate_scale = learn_rate_scale
         self.trained = False

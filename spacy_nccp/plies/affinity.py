@@ -2,16 +2,19 @@
 
 import numpy as np
 
-from .ply import Floats, Ints, Segments
+from .ply import Bools, Floats, Ints, Segments
 from .system import DISCONTINUITY, Scores, log_sigmoid
 
 # These bound the work on nonsense scores. Treebank plies have a few dozen discontinuous nodes at most.
 MAX_NODES = 128
 MAX_THRESHOLDS = 32
+OVERLAP_MARGIN = 0.5  # groups overlap only if no affinity among their nodes is nearer to 0 than this
+
+Group = tuple[Ints, float]  # positions, and their log probability
 
 
-def find_groups(ply: Segments, scores: Scores, threshold: float) -> list[tuple[Ints, float]]:
-    """The discontinuous groups of a ply, each with its log probability. A lone node stays continuous."""
+def find_groups(ply: Segments, scores: Scores, threshold: float, *, overlapping: bool = False) -> list[Group]:
+    """The discontinuous groups of a ply. A lone node stays continuous."""
     discontinuity = scores.signal(DISCONTINUITY)
     flagged = np.flatnonzero((discontinuity > threshold) & ply.may_cross[ply.owners])
     by_sentence = np.split(flagged, np.flatnonzero(np.diff(ply.owners[flagged])) + 1)
@@ -22,11 +25,32 @@ def find_groups(ply: Segments, scores: Scores, threshold: float) -> list[tuple[I
     matrices = np.split(scores.affinity(left, right), np.cumsum([len(nodes) ** 2 for nodes in candidates]))
     groups = []
     for nodes, matrix in zip(candidates, matrices, strict=False):
-        leaders = partition(matrix.reshape(len(nodes), -1))
-        for leader in np.flatnonzero(np.bincount(leaders) > 1):
-            group = nodes[leaders == leader]
-            groups.append((group, float(log_sigmoid(discontinuity[group]).sum())))
+        affinity = matrix.reshape(len(nodes), -1)
+        parts = _overlapping_parts(affinity) if overlapping and ply.may_share[ply.owners[nodes[0]]] else None
+        if parts is None:
+            leaders = partition(affinity)
+            parts = [np.flatnonzero(leaders == leader) for leader in np.flatnonzero(np.bincount(leaders) > 1)]
+        groups += [(nodes[part], float(log_sigmoid(discontinuity[nodes[part]]).sum())) for part in parts]
     return groups
+
+
+def _overlapping_parts(affinity: Floats) -> list[Ints] | None:
+    both_ways = (affinity + affinity.T) / 2
+    np.fill_diagonal(both_ways, np.inf)
+    return cliques(both_ways > 0) if np.abs(both_ways).min() > OVERLAP_MARGIN else None
+
+
+def cliques(linked: Bools) -> list[Ints] | None:
+    """The maximal cliques of a symmetric relation, if each has a node that is in no other; otherwise None.
+
+    Such a node is linked to exactly its clique, so no search is needed.
+    """
+    rows = np.unique(linked, axis=0)[::-1]
+    found = [part for part in map(np.flatnonzero, rows) if linked[np.ix_(part, part)].all()]
+    covered = np.zeros_like(linked)
+    for part in found:
+        covered[np.ix_(part, part)] = True
+    return [part for part in found if len(part) > 1] if (covered == linked).all() else None
 
 
 def all_pairs(left: Ints, right: Ints) -> tuple[Ints, Ints]:

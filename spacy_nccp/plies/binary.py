@@ -7,8 +7,10 @@ from random import Random
 import numpy as np
 
 from .ply import Bools, Floats, Regrouping, Segments
-from .skeleton import EMPTY, Chain, Skeleton
-from .system import IGNORE, JOINT, ORIENTATION, Scores, Step, System, log_sigmoid, runs
+from .skeleton import Skeleton
+from .system import IGNORE, JOINT, ORIENTATION, PARTIAL, Scores, Step, System, Underivable, log_sigmoid, runs
+
+Places = defaultdict[int, list[int]]  # for each phrase, positions in the ply
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,19 +39,19 @@ class CB(System):
                 int(first == 0 or (rightward and last < len(skeleton.children[phrase]) - 1))
                 for phrase, first, last in ply
             ]
-            groups, chains, following = _facing_groups(right), [], []
+            groups, phrases, following = _facing_groups(right), [], []
             for group in groups:
                 (phrase, first, _), last = ply[group[0]], ply[group[-1]][2]
                 closes = last - first + 1 == len(skeleton.children[phrase])
                 following.append(whole(phrase) if closes else (phrase, first, last))
                 if len(group) > 1:
-                    chains.append(skeleton.chains[phrase] if closes else EMPTY)
-            steps.append(Step(groups, chains, {ORIENTATION: right}))
+                    phrases.append(phrase if closes else PARTIAL)
+            steps.append(Step(groups, phrases, {ORIENTATION: right}))
             ply = following
         return steps
 
     def regroup(self, ply: Segments, scores: Scores) -> Regrouping:
-        facing, certainty = _facing(ply, scores)
+        facing, certainty = facing_gaps(ply, scores)
         starts, sizes = runs(facing)
         return Regrouping(np.arange(len(ply)), sizes, certainty[starts])
 
@@ -79,7 +81,7 @@ class DB(System):
             right = _orient(ply, skeleton, factor, rng)
             joints = [int(a == b) for a, b in zip(ply, ply[1:], strict=False)]
             groups: list[tuple[int, ...]] = []
-            chains: list[Chain] = []
+            phrases: list[int] = []
             following = []
             for group in _facing_groups(right):
                 phrase = ply[group[0]]
@@ -87,31 +89,19 @@ class DB(System):
                     remaining[phrase] -= 1
                     closes = remaining[phrase] == 1
                     groups.append(group)
-                    chains.append(skeleton.chains[phrase] if closes else EMPTY)
+                    phrases.append(phrase if closes else PARTIAL)
                     following.append(skeleton.parents[phrase] if closes else phrase)
                 else:
                     groups += [(position,) for position in reversed(group)]
                     following += [ply[position] for position in reversed(group)]
-            steps.append(Step(groups, chains, {ORIENTATION: right, JOINT: [*joints, IGNORE]}))
+            steps.append(Step(groups, phrases, {ORIENTATION: right, JOINT: [*joints, IGNORE]}))
             if len(steps) > 10 * skeleton.n_words:
-                raise RuntimeError("the swap oracle does not finish on this tree")
+                raise Underivable("the swap oracle does not finish on this tree")
             ply = following
         return steps
 
     def regroup(self, ply: Segments, scores: Scores) -> Regrouping:
-        facing, certainty = _facing(ply, scores)
-        joint = scores.signal(JOINT)
-        joins = facing & ((joint > 0) | ~ply.may_cross[ply.owners])
-        # A node needs fewer swaps than the ply is long, so a sentence that idles longer is going in circles.
-        stuck = ply.whole & (ply.idle >= ply.lengths) & ~ply.any(joins)
-        if stuck.any():
-            joins[ply.argmax(np.where(facing, joint, -np.inf))[stuck]] = True
-        members = np.arange(len(ply))
-        swaps = np.flatnonzero(facing & ~joins)
-        members[swaps] += 1
-        members[swaps + 1] -= 1
-        starts, sizes = runs(joins)
-        return Regrouping(members, sizes, (certainty + log_sigmoid(joint))[starts])
+        return join_or_swap(ply, *facing_gaps(ply, scores), scores.signal(JOINT))
 
     def shuffled_words(self, skeleton: Skeleton, rng: Random) -> list[int] | None:
         if not self.shuffle:
@@ -136,29 +126,52 @@ def _facing_groups(right: list[int]) -> list[tuple[int, ...]]:
 
 
 def _orient(ply: list[int], skeleton: Skeleton, factor: float, rng: Random) -> list[int]:
-    """Siblings that are present point at each other. A lone child points at the nearest part of a sibling."""
     present, below = defaultdict(list), defaultdict(list)
     for position, phrase in enumerate(ply):
         present[phrase].append(position)
         while (phrase := skeleton.parents[phrase]) >= 0:
             below[phrase].append(position)
-    right = [0] * len(ply)
+    return point(len(ply), present, below, factor, rng)
+
+
+def point(n: int, present: Places, below: Places, factor: float, rng: Random) -> list[int]:
+    """Siblings that are present point at each other. A lone child points at the nearest part of a sibling."""
+    right = [0] * n
     for phrase, positions in present.items():
         for rank, position in enumerate(positions[:-1]):
             right[position] = int(rank == 0 or rank / (len(positions) - 1) < factor)
         if len(positions) == 1:
             lone, tie = positions[0], rng.choice((-0.5, 0.5))
-            nearest = min((abs(other - lone + tie), other) for other in below[phrase])[1]
+            nearest = min((abs(other - lone + tie), other) for other in below[phrase] or [lone])[1]
             right[lone] = int(nearest > lone)
     return right
 
 
-def _facing(ply: Segments, scores: Scores) -> tuple[Bools, Floats]:
-    """For each gap, whether its nodes face each other, and the log probability of that."""
+def facing_gaps(ply: Segments, scores: Scores, still: Bools | None = None) -> tuple[Bools, Floats]:
+    """For each gap, whether its nodes face each other, and the log probability of that.
+
+    still (Bools | None): The nodes that point neither way. They face a neighbour that points at them.
+    """
     orientation = scores.signal(ORIENTATION).copy()
     # With the ends pointing inward, some pair always acts.
     orientation[ply.starts[ply.whole]], orientation[ply.lasts[ply.whole]] = np.inf, -np.inf
-    after = np.roll(orientation, -1)
-    facing = (orientation > 0) & (after <= 0)
+    ways, rightward, leftward = np.where(orientation > 0, 1, -1), log_sigmoid(orientation), log_sigmoid(-orientation)
+    if still is not None:
+        ways[still] = rightward[still] = leftward[still] = 0
+    facing = ways > np.roll(ways, -1)
     facing[ply.lasts] = False
-    return facing, log_sigmoid(orientation) + log_sigmoid(-after)
+    return facing, rightward + np.roll(leftward, -1)
+
+
+def join_or_swap(ply: Segments, facing: Bools, certainty: Floats, joint: Floats) -> Regrouping:
+    joins = facing & ((joint > 0) | ~ply.may_cross[ply.owners])
+    # A node needs fewer swaps than the ply is long, so a sentence that idles longer is going in circles.
+    stuck = ply.whole & (ply.idle >= ply.lengths) & ~ply.any(joins)
+    if stuck.any():
+        joins[ply.argmax(np.where(facing, joint, -np.inf))[stuck]] = True
+    members = np.arange(len(ply))
+    swaps = np.flatnonzero(facing & ~joins)
+    members[swaps] += 1
+    members[swaps + 1] -= 1
+    starts, sizes = runs(joins)
+    return Regrouping(members, sizes, (certainty + log_sigmoid(joint))[starts])

@@ -18,11 +18,15 @@ class Required(NamedTuple):
 
 
 class Request(NamedTuple):
-    """How to parse one sentence. The required spans differ, and nest or are disjoint."""
+    """How to parse one sentence. The required spans differ, and nest or are disjoint.
+
+    joints: For a model that segments words. After each character: 1 joins, 0 cuts, and `IGNORE` leaves it open.
+    """
 
     scheme: int
     crossing: bool = False
     required: Sequence[Required] = ()
+    joints: Sequence[int] = ()
 
 
 class Constraints:
@@ -33,12 +37,13 @@ class Constraints:
 
     def __init__(self, lengths: Ints, requests: Sequence[Request]) -> None:
         self._may_cross = np.array([request.crossing for request in requests])
+        # A shared node could carry words out of a required span.
+        self._may_share = self._may_cross & np.array([not request.required for request in requests])
         self._active = any(request.required for request in requests)
         self._found: list[tuple[int, str]] = []
         if not self._active:
             return
-        # A batch makes fewer phrases than it has words.
-        self._zones = np.resize(np.repeat(np.arange(len(lengths)), lengths), 2 * lengths.sum())
+        self._zones = np.repeat(np.arange(len(lengths)), lengths)
         self._sizes = np.ones_like(self._zones)
         zones = [(length, -1, "") for length in lengths.tolist()]
         for offset, request in zip(starts_of(lengths).tolist(), requests, strict=True):
@@ -51,24 +56,24 @@ class Constraints:
         self._lengths, self._outer, self._labels = (np.array(column) for column in zip(*zones, strict=True))
 
     def segments(self, ply: Ply) -> Segments:
-        may_cross = self._may_cross[ply.sentences]
+        flags = self._may_cross[ply.sentences], self._may_share[ply.sentences], ply.idle
         if not self._active:
-            return Segments(ply.lengths, np.ones_like(may_cross), may_cross, ply.idle)
+            return Segments(ply.lengths, np.ones(len(ply.lengths), dtype=bool), *flags)
         zones = self._zones[ply.nodes]
         starts, lengths = runs(np.append(zones[:-1] == zones[1:], False))
-        whole = np.add.reduceat(self._sizes[ply.nodes], starts) == self._lengths[zones[starts]]
-        return Segments(lengths, whole, may_cross[ply.owners[starts]], ply.idle[ply.owners[starts]])
+        whole = np.add.reduceat(self._sizes[ply.nodes], starts) >= self._lengths[zones[starts]]
+        return Segments(lengths, whole, *(flag[ply.owners[starts]] for flag in flags))  # type: ignore[arg-type]
 
     def record(self, ply: Ply, regrouping: Regrouping) -> None:
         if not self._active:
             return
         children, starts = ply.nodes[regrouping.children], starts_of(regrouping.arities)
-        made = ply.made + np.arange(len(starts))
-        zones = self._zones[children[starts]]
-        self._sizes[made] = np.add.reduceat(self._sizes[children], starts)
-        finished = self._sizes[made] == self._lengths[zones]
-        self._zones[made] = np.where(finished, self._outer[zones], zones)
-        self._found += zip(made[finished].tolist(), self._labels[zones[finished]].tolist(), strict=True)
+        zones, sizes = self._zones[children[starts]], np.add.reduceat(self._sizes[children], starts)
+        finished = (sizes == self._lengths[zones]) & (self._outer[zones] >= 0)
+        self._sizes = np.concatenate([self._sizes, sizes])
+        self._zones = np.concatenate([self._zones, np.where(finished, self._outer[zones], zones)])
+        made = ply.made + np.flatnonzero(finished)
+        self._found += zip(made.tolist(), self._labels[zones[finished]].tolist(), strict=True)
 
     def labelled(self, roots: Ints) -> dict[str, list[int]]:
         """The nodes that must have a label, by that label; "" stands for any."""

@@ -7,12 +7,12 @@ from random import Random
 
 import numpy as np
 
-from ..errors import NccpError
 from ..trees import Tree
+from ..trees.graphs import primary
 from .ply import Ints, Regrouping
 from .schemes import Schemes
-from .skeleton import Skeleton
-from .system import Step, System
+from .skeleton import EMPTY, Skeleton
+from .system import IGNORE, PARTIAL, Step, System, Underivable
 
 
 @dataclass(frozen=True)
@@ -22,6 +22,7 @@ class Gold:
     regroupings (list[Regrouping]): One for each ply.
     targets (dict[str, Ints]): For each signal, the targets of all plies in a row.
     labels (Ints): For each word, then for each phrase as it is made.
+    sentiments (Ints): For the same nodes.
     shuffled (Ints | None): The order of the words in DB's second stream.
     """
 
@@ -29,54 +30,72 @@ class Gold:
     targets: dict[str, Ints]
     tags: Ints
     labels: Ints
+    sentiments: Ints
     shuffled: Ints | None
 
 
 def make_gold(trees: Sequence[Tree], scheme_ids: Sequence[int], schemes: Schemes, system: System, rng: Random) -> Gold:
     """Run the oracle. Binarisation, medoids and empty subtrees are drawn afresh at each call."""
     tags: list[int] = []
-    labels: list[int] = []
     shuffled: list[int] = []
-    derivations = []
+    skeletons, derivations = [], []
     for tree, scheme in zip(trees, scheme_ids, strict=True):
-        crossing = tree.is_discontinuous
-        if crossing and not system.crosses:
-            raise NccpError(
-                f"{type(system).__name__} cannot learn crossing phrases, as in {str(tree)[:200]}. "
-                "Train DB or DM, or set `continuous = true` in the corpus reader"
-            )
-        crossing |= system.crosses and schemes[scheme].discontinuous
-        skeleton = Skeleton.of(tree)
-        shuffled += [len(tags) + word for word in system.shuffled_words(skeleton, rng) or ()]
-        if rng.random() < system.balance:
-            skeleton.balance(crossing=crossing)
-        if system.empty_rate:
-            skeleton.add_random_empties(system.empty_rate, rng, crossing=crossing)
+        skeleton, steps, order = _derive(system.learnable(tree), system, schemes[scheme].discontinuous, rng)
+        shuffled += [len(tags) + word for word in order or ()]
         tags += schemes.tag_ids(scheme, tree.tags)
-        labels += schemes.chain_ids(scheme, skeleton.chains[: skeleton.n_words])
-        derivations.append(system.oracle(skeleton, rng))
+        skeletons.append(skeleton)
+        derivations.append(steps)
 
+    labels: list[int] = []
+    sentiments: list[int] = []
+
+    def describe(number: int, nodes: Sequence[int]) -> None:
+        skeleton = skeletons[number]
+        chains = [EMPTY if node == PARTIAL else skeleton.chains[node] for node in nodes]
+        labels.extend(schemes.chain_ids(scheme_ids[number], chains))
+        sentiments.extend([skeleton.sentiments.get(node, IGNORE) for node in nodes])
+
+    for number, skeleton in enumerate(skeletons):
+        describe(number, range(skeleton.n_words))
     regroupings = []
     targets: dict[str, list[int]] = {}
     for row in zip_longest(*derivations):
-        steps = [(step, scheme) for step, scheme in zip(row, scheme_ids, strict=True) if step]
-        regroupings.append(_side_by_side([step for step, _ in steps]))
-        for step, scheme in steps:
-            labels += schemes.chain_ids(scheme, step.chains)
-            for signal, values in step.targets.items():
-                targets.setdefault(signal, []).extend(values)
+        regroupings.append(_side_by_side([step for step in row if step]))
+        for number, step in enumerate(row):
+            if step:
+                describe(number, step.phrases)
+                for signal, values in step.targets.items():
+                    targets.setdefault(signal, []).extend(values)
     return Gold(
         regroupings,
         {signal: np.array(values) for signal, values in targets.items()},
         np.array(tags),
         np.array(labels),
+        np.array(sentiments),
         np.array(shuffled) if shuffled else None,
     )
 
 
+def _derive(tree: Tree, system: System, crossing: bool, rng: Random) -> tuple[Skeleton, list[Step], list[int] | None]:
+    crossing = system.crosses and (crossing or tree.is_discontinuous)
+    skeleton = Skeleton.of(tree)
+    order = system.shuffled_words(skeleton, rng)
+    if rng.random() < system.balance:
+        skeleton.balance(crossing=crossing)
+    if system.empty_rate:
+        skeleton.add_random_empties(system.empty_rate, rng, crossing=crossing)
+    try:
+        return skeleton, system.oracle(skeleton, rng), order
+    except Underivable:
+        if not tree.secondary:
+            raise
+        return _derive(primary(tree), system, crossing, rng)
+
+
 def _side_by_side(steps: list[Step]) -> Regrouping:
     members: list[int] = []
+    offset = 0
     for step in steps:
-        offset = len(members)
         members += [offset + position for group in step.groups for position in group]
+        offset += len(next(iter(step.targets.values())))
     return Regrouping(np.array(members), np.array([len(group) for step in steps for group in step.groups]))

@@ -8,10 +8,13 @@ from typing import Literal
 
 import numpy as np
 
-from .affinity import find_groups
-from .ply import Floats, Ints, Regrouping, Segments
+from .affinity import Group, find_groups
+from .ply import Floats, Ints, Regrouping, Rows, Segments
+from .sharing import reordered
 from .skeleton import Skeleton
 from .system import AFFINITY, DISCONTINUITY, IGNORE, JOINT, Scores, Step, System, log_sigmoid, runs
+
+_NONE = np.empty(0, dtype=np.int64)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -24,7 +27,7 @@ class CM(System):
         return _close_phrases(skeleton, min)
 
     def regroup(self, ply: Segments, scores: Scores) -> Regrouping:
-        return _chunk(ply, scores.signal(JOINT), np.empty(0, dtype=np.int64))
+        return chunk_ply(ply, scores.signal(JOINT), _NONE)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -46,33 +49,44 @@ class DM(System):
     inter_ply_rate: float = 1.0
 
     def oracle(self, skeleton: Skeleton, rng: Random) -> list[Step]:
+        return _close_phrases(skeleton, self._gold_medoid(rng))
+
+    def _gold_medoid(self, rng: Random) -> Callable[[list[int]], int]:
         ends: dict[str, Callable[[list[int]], int]] = {"leftmost": min, "rightmost": max}
-        return _close_phrases(skeleton, ends.get(self.medoid, rng.choice))
+        return ends.get(self.medoid, rng.choice)
 
     def regroup(self, ply: Segments, scores: Scores) -> Regrouping:
         found = find_groups(ply, scores, self.threshold) if ply.may_cross.any() else []
-        taken = np.concatenate([np.empty(0, dtype=np.int64), *(group for group, _ in found)])
-        chunks = _chunk(ply, scores.signal(JOINT), taken)
         if not found:
-            return chunks
-        # Give each node the place of its group, and sort by that.
-        assert chunks.certainty is not None
-        places = np.repeat(chunks.firsts, chunks.sizes)
-        certainty = np.repeat(chunks.certainty, chunks.sizes)
-        headedness = np.zeros(len(ply), dtype=np.float32)
-        if self.medoid == "uhead":
-            headedness[taken] = scores.headedness(taken)
-        for group, log_probability in found:
-            places[group] = self._medoid(group, headedness)
-            certainty[group] = log_probability
-        kept, sizes = np.unique(places, return_counts=True)
-        return Regrouping(np.argsort(places, kind="stable"), sizes, certainty[kept])
+            return chunk_ply(ply, scores.signal(JOINT), _NONE)
+        groups, preferences = self._all_groups(ply, scores, found)
+        return reordered(groups, np.argsort(groups.members[Rows(groups.sizes).argmax(preferences)]))
 
-    def _medoid(self, group: Ints, headedness: Floats) -> int:
-        if self.medoid == "random":
+    def _all_groups(self, ply: Segments, scores: Scores, found: list[Group]) -> tuple[Regrouping, Floats]:
+        """The chunks of the other nodes, then the groups found. The member most preferred gives a group its place."""
+        taken = np.concatenate([_NONE, *(group for group, _ in found)])
+        chunks = chunk_ply(ply, scores.signal(JOINT), taken)
+        assert chunks.certainty is not None
+        free = np.ones(len(ply), dtype=bool)
+        free[taken] = False
+        members, others = np.flatnonzero(free), free[chunks.firsts]
+        groups = Regrouping(
+            np.concatenate([members, taken]),
+            np.concatenate([chunks.sizes[others], np.array([len(group) for group, _ in found], dtype=np.int64)]),
+            np.concatenate([chunks.certainty[others], np.array([chance for _, chance in found], dtype=np.float32)]),
+        )
+        return groups, np.concatenate(
+            [np.zeros(len(members), dtype=np.float32), self._preferences(found, taken, scores)]
+        )
+
+    def _preferences(self, found: list[Group], taken: Ints, scores: Scores) -> Floats:
+        if self.medoid == "uhead" and found:
+            return scores.headedness(taken)
+        if self.medoid == "random" and found:
             # Seeded by the group's shape, so that a parse depends on nothing outside its sentence.
-            return int(Random(int((group - group[0]).sum())).choice(group))
-        return int(group[-1] if self.medoid == "rightmost" else group[headedness[group].argmax()])
+            draws = [np.random.default_rng(group - group[0]).random(len(group), np.float32) for group, _ in found]
+            return np.concatenate(draws)
+        return (taken * (self.medoid == "rightmost")).astype(np.float32)
 
 
 def _close_phrases(skeleton: Skeleton, medoid: Callable[[list[int]], int]) -> list[Step]:
@@ -95,13 +109,13 @@ def _close_phrases(skeleton: Skeleton, medoid: Callable[[list[int]], int]) -> li
                 place = medoid(positions) if has_gap else positions[0]
                 places[place], ply[place] = tuple(positions), phrase
         order = sorted(places)
-        chains = [skeleton.chains[ply[place]] for place in order if len(places[place]) > 1]
-        steps.append(Step([places[place] for place in order], chains, {JOINT: joints, DISCONTINUITY: gapped}))
+        phrases = [ply[place] for place in order if len(places[place]) > 1]
+        steps.append(Step([places[place] for place in order], phrases, {JOINT: joints, DISCONTINUITY: gapped}))
         ply = [ply[place] for place in order]
     return steps
 
 
-def _chunk(ply: Segments, joint: Floats, taken: Ints) -> Regrouping:
+def chunk_ply(ply: Segments, joint: Floats, taken: Ints) -> Regrouping:
     """Group the runs of joints. The `taken` positions are left alone, and cut the runs around them."""
     wanted, joint = joint > 0, joint.copy()
     joint[ply.lasts] = joint[taken] = joint[taken - 1] = -np.inf

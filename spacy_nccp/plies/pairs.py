@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .affinity import all_pairs
-from .ply import Bools, Ints, Ply, Regrouping
+from .ply import Bools, Ints, Ply, Regrouping, Rows, ranks_in
 
 
 class Pairs(NamedTuple):
@@ -24,13 +24,20 @@ class GoldNodes:
         self.discontinuous = discontinuous
         self.sentences = np.concatenate([ply.sentences[ply.owners] for ply in plies])
         self.heights = np.concatenate([np.full(len(ply), ply.height) for ply in plies])
-        self.groups = np.concatenate([regrouping.group_of for regrouping in regroupings])
-        successors, offset = [], 0
+        successors, members, offset = [], [], 0
         for ply, regrouping in zip(plies, regroupings, strict=True):
+            members.append(offset + regrouping.members)
             offset += len(ply)
             stays = ~ply.after(regrouping)[1]
             successors.append((offset + np.cumsum(stays) - 1)[regrouping.group_of])
         self.successors = np.concatenate(successors)
+        nodes, groups = np.concatenate(members), Rows(np.concatenate([some.sizes for some in regroupings]))
+        sizes = groups.lengths[groups.owners]
+        partners = nodes[np.repeat(groups.starts[groups.owners], sizes) + ranks_in(sizes)]
+        self._grouped = self._code(np.repeat(nodes, sizes), partners)
+
+    def _code(self, left: Ints, right: Ints) -> Ints:
+        return left * len(self.heights) + right
 
     def _by_ply(self, chosen: Bools) -> Iterator[Ints]:
         """The chosen nodes of each ply of each sentence, sentence after sentence."""
@@ -41,7 +48,7 @@ class GoldNodes:
 
     def _within_plies(self, chosen: Bools) -> Pairs:
         left, right = _joined([all_pairs(nodes, nodes) for nodes in self._by_ply(chosen)])
-        return Pairs(left, right, (self.groups[left] == self.groups[right]).astype(np.int64))
+        return Pairs(left, right, np.isin(self._code(left, right), self._grouped, kind="sort").astype(np.int64))
 
     def discontinuous_pairs(self) -> Pairs:
         """The discontinuous nodes of a ply with each other."""

@@ -18,6 +18,11 @@ def starts_of(sizes: Ints) -> Ints:
     return np.cumsum(sizes) - sizes
 
 
+def ranks_in(sizes: Ints) -> Ints:
+    """For each item of several consecutive runs, its place in its run."""
+    return np.arange(sizes.sum()) - np.repeat(starts_of(sizes), sizes)
+
+
 @dataclass(frozen=True)
 class Regrouping:
     """The next ply as groups of current positions. A group of one is relayed; a larger one composes.
@@ -25,11 +30,14 @@ class Regrouping:
     members (Ints): The positions, group after group.
     sizes (Ints): How many positions each group has.
     certainty (Floats | None): For each group, the log probability of the decisions that made it.
+    claims (Floats | None): For each member. A shared node is in several groups, in one ply or over several,
+        and the group with the highest claim on it is its primary parent.
     """
 
     members: Ints
     sizes: Ints
     certainty: Floats | None = None
+    claims: Floats | None = None
 
     @cached_property
     def firsts(self) -> Ints:
@@ -43,7 +51,11 @@ class Regrouping:
     @cached_property
     def children(self) -> Ints:
         """The members of the groups that compose."""
-        return self.members[np.repeat(self.composes, self.sizes)]
+        return self.members[self.is_child]
+
+    @cached_property
+    def is_child(self) -> Bools:
+        return np.repeat(self.composes, self.sizes)
 
     @cached_property
     def arities(self) -> Ints:
@@ -52,8 +64,8 @@ class Regrouping:
 
     @cached_property
     def group_of(self) -> Ints:
-        """The group of each position."""
-        groups = np.empty_like(self.members)
+        """The group of each position; the last, if it is in several."""
+        groups = np.empty(self.members.max() + 1, dtype=np.int64)
         groups[self.members] = np.repeat(np.arange(len(self.sizes)), self.sizes)
         return groups
 
@@ -132,9 +144,11 @@ class Segments(Rows):
 
     whole (Bools): The row is all that is left of its sentence or span, so it must make progress.
     may_cross (Bools): Its phrases may have gaps.
+    may_share (Bools): Its nodes may have several parents.
     idle (Ints): The plies since its sentence last shrank.
     """
 
     whole: Bools
     may_cross: Bools
+    may_share: Bools
     idle: Ints

@@ -41,7 +41,7 @@ class Schemes(list[Scheme]):
         for name, tree in trees:
             tags[name].update(tree.tags)
             chains[name].update(Skeleton.of(tree).chains)
-            if name not in crossing and tree.is_discontinuous:
+            if name not in crossing and (tree.is_discontinuous or tree.secondary):
                 crossing.add(name)
         return cls(Scheme(n, tuple(sorted(tags[n])), tuple(sorted(chains[n])), n in crossing) for n in tags)
 

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import groupby
 from random import Random
 
 from ..trees import Tree
+from ..trees.graphs import sound_edges
 
 Chain = tuple[str, ...]  # a unary chain of labels, outermost first
 EMPTY: Chain = ()
@@ -14,24 +15,49 @@ EMPTY: Chain = ()
 
 @dataclass
 class Skeleton:
-    """A tree with unary chains collapsed. Words come first; the root's parent is -1."""
+    """A tree with unary chains collapsed. Words come first; the root's parent is -1.
+
+    secondary (list[tuple[int, int]]): The further edges of a graph, as parent and child.
+    sentiments (dict[int, int]): The levels of the nodes that have one.
+    """
 
     n_words: int
     chains: list[Chain]
     children: list[list[int]]
     parents: list[int]
+    secondary: list[tuple[int, int]] = field(default_factory=list)
+    sentiments: dict[int, int] = field(default_factory=dict)
 
     @classmethod
     def of(cls, tree: Tree) -> Skeleton:
         n = len(tree.words)
         skeleton = cls(n, [EMPTY] * n, [[] for _ in range(n)], [-1] * n)
         numbers = list(range(n))
-        for node in tree.nodes:
+        edges = sound_edges(tree)
+        hosts = {edge.parent for edge in edges}
+        for index, node in enumerate(tree.nodes, n):
             children = [numbers[child] for child in node.children]
-            number = children[0] if len(children) == 1 else skeleton._add(children, -1)
+            number = children[0] if len(children) == 1 and index not in hosts else skeleton._add(children, -1)
             skeleton.chains[number] = (node.label, *skeleton.chains[number])
             numbers.append(number)
+        pairs = dict.fromkeys((numbers[edge.parent], numbers[edge.child]) for edge in edges)
+        skeleton.secondary = [(parent, child) for parent, child in pairs if skeleton.parents[child] != parent]
+        skeleton.sentiments = {i: one.level for i, one in zip(numbers, tree.sentiments, strict=False) if one}
         return skeleton
+
+    def all_parents(self) -> list[list[int]]:
+        """For each node, its primary parent and then the others."""
+        parents = [[parent] * (parent >= 0) for parent in self.parents]
+        for parent, child in self.secondary:
+            parents[child].append(parent)
+        return parents
+
+    def arities(self) -> list[int]:
+        """For each node, its number of children, shared ones included."""
+        arities = list(map(len, self.children))
+        for parent, _ in self.secondary:
+            arities[parent] += 1
+        return arities
 
     def _add(self, children: list[int], parent: int) -> int:
         number = len(self.chains)

@@ -8,30 +8,40 @@ from typing import ClassVar, NamedTuple, Protocol
 
 import numpy as np
 
+from ..errors import NccpError
+from ..trees import Tree
+from ..trees.graphs import primary
 from .ply import Bools, Floats, Ints, Regrouping, Segments
-from .skeleton import Chain, Skeleton
+from .skeleton import Skeleton
 
 ORIENTATION = "orientation"  # for each node: 1 points right
 JOINT = "joint"  # for the gap after each node: 1 joins
 DISCONTINUITY = "discontinuity"  # for each node: 1 enters a group with a gap
 AFFINITY = "affinity"  # for two discontinuous nodes: 1 in the same group
+SHARING = "sharing"  # for each node: 1 stays in the ply for a further parent
+PRIMARY = "primary"  # for each shared node that gets a parent: 1 if that is its primary parent
 
 IGNORE = -1  # a target that carries no loss
+PARTIAL = -1  # stands for a phrase that has only some of its children yet
 
 # Real sentences take under 50 plies. What is left after this many becomes the root's children.
 MAX_PLIES = 256
+
+
+class Underivable(RuntimeError):
+    """An oracle cannot derive this tree."""
 
 
 class Step(NamedTuple):
     """One ply of one gold tree.
 
     groups: The next ply, as groups of positions.
-    chains: The labels of the groups that compose.
+    phrases: What each group that composes makes: a node of the skeleton, or `PARTIAL`.
     targets: For each signal, one target a position.
     """
 
     groups: list[tuple[int, ...]]
-    chains: list[Chain]
+    phrases: list[int]
     targets: dict[str, list[int]]
 
 
@@ -58,9 +68,14 @@ class System:
 
     signals: ClassVar[tuple[str, ...]]
     crosses: ClassVar[bool] = False
+    shares: ClassVar[bool] = False
 
     balance: float = 0.0
     empty_rate: float = 0.0
+
+    def learnable(self, tree: Tree) -> Tree:
+        """What the system learns of a gold tree. Only the graph systems learn secondary edges."""
+        return tree if self.shares else primary(tree if self.crosses else continuous(tree, type(self).__name__))
 
     def oracle(self, skeleton: Skeleton, rng: Random) -> list[Step]:
         raise NotImplementedError
@@ -72,6 +87,15 @@ class System:
     def shuffled_words(self, skeleton: Skeleton, rng: Random) -> list[int] | None:
         """An order of the words that should lead to the same actions, if the system trains on one."""
         return None
+
+
+def continuous(tree: Tree, learner: str) -> Tree:
+    if tree.is_discontinuous:
+        raise NccpError(
+            f"{learner} cannot learn crossing phrases, as in {str(tree)[:200]}. "
+            "Train DB or DM, or set `continuous = true` in the corpus reader"
+        )
+    return tree
 
 
 def log_sigmoid(logits: Floats) -> Floats:

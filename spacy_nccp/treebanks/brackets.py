@@ -7,6 +7,8 @@ from functools import partial
 from ..errors import TreebankError
 from ..trees import Tree
 from ..trees.draft import Draft, freeze
+from ..trees.graphs import unshared
+from ..trees.labels import NULL_TAG
 from ..trees.notation import bracket, unescape
 from ..trees.tree import WRAPPERS
 from .source import Source
@@ -17,6 +19,7 @@ _TOKEN = re.compile(rf"\(\s*([^\s()]+)\s+({_ATOM})\s*\)|([()]|{_ATOM})")
 # Between trees: SGML (Chinese Treebank), copyright banners (Penn Treebank) and comments.
 _NOT_A_TREE = re.compile(r"\s*(<[^(]*$|\*x\*|#|%%|;;)")
 _NUMBERED = re.compile(r"(\d{1,9})=(.+)")
+_BARE_NULL = re.compile(r"\*(.*\*)?(-\d+)?")
 
 Token = tuple[str, str, str]  # a whole leaf's tag and word, or else one bracket or atom
 
@@ -90,6 +93,11 @@ def _build(tokens: list[Token], numbered: bool) -> Tree:
         # Treebanks in the style of the Penn historical corpora name each tree in a leaf.
         name = leaves.pop().word or ""
         last.detach()
+        for leaf in leaves:
+            if leaf.label != NULL_TAG and _BARE_NULL.fullmatch(leaf.word or ""):
+                # They also leave the tag off null elements: (NP-SBJ *pro*).
+                leaves[int(leaf.position)] = leaf.adopt(Draft(NULL_TAG, leaf.word, leaf.position))
+                leaf.word = None
     if numbered:
         _take_numbers(leaves)
     for leaf in leaves:
@@ -112,7 +120,7 @@ def _take_numbers(leaves: list[Draft]) -> None:
 
 
 def write(trees: Iterable[Tree]) -> Iterator[str]:
-    for tree in trees:
+    for tree in map(unshared, trees):
         if tree.is_discontinuous:
             raise TreebankError(
                 "it has crossing phrases, which plain brackets cannot hold. "
@@ -122,7 +130,7 @@ def write(trees: Iterable[Tree]) -> Iterator[str]:
 
 
 def write_numbered(trees: Iterable[Tree]) -> Iterator[str]:
-    return (bracket(tree, numbered=True) + "\n" for tree in trees)
+    return (bracket(tree, numbered=True) + "\n" for tree in map(unshared, trees))
 
 
 read_plain = partial(read, numbered=False)

@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterable, Iterator
 
 from ..trees import Tree
+from ..trees.graphs import unshared
 from ..trees.heads import dependencies
 
 
 def write(trees: Iterable[Tree]) -> Iterator[str]:
-    for number, tree in enumerate(trees, 1):
+    for number, tree in enumerate(map(unshared, trees), 1):
         lines = [
             f"# sent_id = {_field(tree.name) if tree.name else number}",
             f"# text = {_field(' '.join(tree.words))}",

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..trees import Tree
-from . import alpino, brackets, conllu, docbin, export, jsonl, tiger
+from . import alpino, brackets, conllu, docbin, export, jsonl, sinica, tiger
 from .source import Source
 
 
@@ -24,6 +24,7 @@ FORMATS = {
     "alpino": Format(alpino.read, None, (), r"(<.*?)?<(\w+:)?alpino_ds\b"),
     "tiger": Format(tiger.read, tiger.write, (".xml", ".tiger"), r"(<.*?)?<(\w+:)?(corpus|subcorpus|graph)[\s>]"),
     "json": Format(jsonl.read, jsonl.write, (".json", ".jsonl"), r"(\[\s*)?\{"),
+    "sinica": Format(sinica.read, None, (), r"#\d+:[\d.]*\[\d+\]\s"),
     "export": Format(
         export.read, export.write, (".export", ".negra", ".export4"), r"(?im:.*?^[ \t]*#(BOS|BOT|FORMAT)\s)"
     ),

@@ -4,13 +4,15 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import Literal
 
-from ..trees import Tree
+from ..trees import Tree, graphs
 from ..trees.labels import SEPARATORS
+from ..trees.sentiment import from_labels
 from ..trees.transforms import attach_punctuation, project
 from . import masc
+from .dag import traces_to_graph
 from .traces import drop_traces, traces_to_crossing
 
-Traces = Literal["keep", "drop", "discontinuous"]
+Traces = Literal["keep", "drop", "discontinuous", "dag"]
 Repairs = Literal["masc"]
 
 REPAIRS = {"masc": masc.repair}
@@ -24,7 +26,9 @@ def prepare(
     traces: Traces = "drop",
     separators: str = SEPARATORS,
     punctuation: bool = False,
+    primary: bool = False,
     continuous: bool = False,
+    sentiment: bool = False,
 ) -> Iterator[Tree]:
     """Apply the chosen steps, in the order of the arguments. `report` counts what they could not keep.
 
@@ -32,7 +36,9 @@ def prepare(
     traces (str): What becomes of null elements. Unless they are kept, function tags leave the labels.
     separators (str): The characters at which a function tag starts.
     punctuation (bool): Move punctuation from the root into the phrases.
-    continuous (bool): Take the continuous projection of crossing trees.
+    primary (bool): Drop secondary edges.
+    continuous (bool): Drop them too, and take the continuous projection of crossing trees.
+    sentiment (bool): The labels are sentiments from 0 to 4.
     """
     for original in trees:
         tree = REPAIRS[repair](original) if repair else original
@@ -40,8 +46,12 @@ def prepare(
             tree = drop_traces(tree, separators)
         elif tree and traces == "discontinuous":
             tree = traces_to_crossing(tree, report, separators)
+        elif tree and traces == "dag":
+            tree, _ = traces_to_graph(tree, report, separators)
         if tree is None:
             report["tree skipped as mark-up or empty"] += 1
             continue
         tree = attach_punctuation(tree) if punctuation else tree
-        yield project(tree) if continuous else tree
+        tree = graphs.primary(tree) if primary or continuous else tree
+        tree = project(tree) if continuous else tree
+        yield from_labels(tree) if sentiment else tree

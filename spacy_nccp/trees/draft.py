@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 from ..errors import TreebankError
-from .tree import ROOT, WRAPPERS, Node, Secondary, Tree
+from .graphs import reach
+from .tree import ROOT, WRAPPERS, Node, Secondary, Sentiment, Tree
 
 
 @dataclass(eq=False, repr=False, slots=True)
@@ -23,6 +25,8 @@ class Draft:
     children: list[Draft] = field(default_factory=list)
     secondary: list[tuple[Draft, str]] = field(default_factory=list)  # further parents, with edge labels
     confidence: float | None = None
+    sentiment: Sentiment | None = None
+    code: int | None = None
 
     def adopt(self, child: Draft) -> Draft:
         """Move `child` under this phrase, and return it."""
@@ -35,6 +39,18 @@ class Draft:
         if self.parent is not None:
             self.parent.children.remove(self)
             self.parent = None
+
+    def parents(self) -> list[Draft]:
+        return [*filter(None, [self.parent]), *(parent for parent, _ in self.secondary)]
+
+    def share_with(self, host: Draft, edge: str) -> str:
+        """Give this draft a further parent, unless that repeats an edge or closes a cycle. RETURNS: What happened."""
+        if host in self.parents():
+            return "shared attachment left out, as it repeats an edge"
+        if self in reach(host, Draft.parents):
+            return "shared attachment left out, as it closes a cycle"
+        self.secondary.append((host, edge))
+        return "shared attachments"
 
     def walk(self) -> list[Draft]:
         """This draft and all below it, parents first."""
@@ -63,6 +79,10 @@ def thaw(tree: Tree) -> list[Draft]:
             drafts[-1].adopt(drafts[child])
         for child, edge in zip(node.children, node.edges, strict=False):
             drafts[child].edge = edge
+    for draft, code in zip(drafts, tree.codes, strict=False):
+        draft.code = code
+    for draft, sentiment in zip(drafts, tree.sentiments, strict=False):
+        draft.sentiment = sentiment
     for parent, child, label in tree.secondary:
         drafts[child].secondary.append((drafts[parent], label))
     drafts.append(Draft(ROOT))
@@ -112,6 +132,8 @@ def freeze(root: Draft, name: str = "") -> Tree:
             )
         ),
         name=name,
+        sentiments=_unless_blank([draft.sentiment for draft in number]),
+        codes=tuple([draft.code for draft in words if draft.code is not None]),
     )
 
 
@@ -144,5 +166,5 @@ def _sort_and_prune(root: Draft) -> dict[Draft, float]:
     return first
 
 
-def _unless_blank(values: list[str]) -> tuple[str, ...]:
+def _unless_blank(values: list[Any]) -> tuple[Any, ...]:
     return tuple(values) if any(values) else ()

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 NULL_TAG = "-NONE-"
-SEPARATORS = "-="
+SEPARATORS = "-=;"
 
 PENN_PUNCTUATION = frozenset({",", ":", ".", "``", "''"})
 # Penn, NEGRA and TIGER, then Alpino.
@@ -15,23 +15,25 @@ PUNCTUATION_TAGS |= {"LET()", "LET[]", "let()", "let[]"}
 
 
 class Label(NamedTuple):
-    """The parts of a Penn label: NP-SBJ-1 is ("NP", "SBJ", "1")."""
+    """The parts of a Penn label: NP-SBJ-1=2 is ("NP", "SBJ", "1", "2")."""
 
     category: str
     function: str
     trace_index: str
+    gap_index: str = ""
 
 
 @lru_cache(maxsize=1 << 14)
 def split_label(label: str, separators: str = SEPARATORS) -> Label:
-    """Split a label at `separators`. Gapping indices (=2) are dropped, and ADVP|PRT is ADVP."""
+    """Split a label at `separators`. ADVP|PRT is ADVP."""
     if not label or not separators or label[0] in separators:
         return Label(label, "", "")
     category, *rest = re.split(f"([{re.escape(separators)}])", label)
     parts = list(zip(rest[::2], rest[1::2], strict=True))
     function = "-".join(part for _, part in parts if part and not part.isdigit())
     indices = [part for separator, part in parts if part.isdigit() and separator != "="]
-    return Label(category.split("|")[0] or category, function, indices[-1] if indices else "")
+    gaps = [part for separator, part in parts if part.isdigit() and separator == "="]
+    return Label(category.split("|")[0] or category, function, "".join(indices[-1:]), "".join(gaps[-1:]))
 
 
 def is_punctuation(word: str, tag: str) -> bool:

@@ -3,7 +3,7 @@
 from typing import Any
 
 from ..errors import TreebankError
-from .tree import Node, Secondary, Tree
+from .tree import Node, Secondary, Sentiment, Tree
 
 VERSION = 1
 
@@ -14,13 +14,15 @@ def to_plain(tree: Tree) -> dict[str, Any]:
     plain = {"version": VERSION, "words": tree.words, "tags": tree.tags, "labels": labels, "children": children}
     if any(edges):
         plain["edges"] = edges
-    if any(weights) or confidence[-1] is not None:
+    if any(weights) or confidence.count(None) < len(confidence):
         plain |= {"weights": weights, "confidence": confidence, "plies": plies}
     rare = {
         "lemmas": tree.lemmas,
         "morphs": tree.morphs,
         "secondary": tuple(map(tuple, tree.secondary)),
         "name": tree.name,
+        "sentiments": tuple(one and tuple(one) for one in tree.sentiments),
+        "codes": tree.codes,
     }
     return plain | {key: value for key, value in rare.items() if value}
 
@@ -42,6 +44,8 @@ def trusted_tree(plain: dict[str, Any]) -> Tree:
         morphs=tuple(get("morphs", ())),
         secondary=tuple(map(Secondary._make, get("secondary", ()))),
         name=get("name", ""),
+        sentiments=tuple(None if one is None else Sentiment._make(one) for one in get("sentiments", ())),
+        codes=tuple(get("codes", ())),
     )
 
 
@@ -68,7 +72,7 @@ def _problem(tree: Tree) -> str:
     children = [child for node in tree.nodes for child in node.children]
     links = [index for edge in tree.secondary for index in edge[:2]]
     numbers = [value for node in tree.nodes for value in (*node.weights, node.confidence or 0)]
-    integers = children + links + [node.ply or 0 for node in tree.nodes]
+    integers = children + links + [node.ply or 0 for node in tree.nodes] + list(tree.codes)
     for values, types, kind in (
         (texts, [str], "text"),
         (integers, [int], "an integer"),
@@ -79,8 +83,11 @@ def _problem(tree: Tree) -> str:
                 return f"{str(value)[:40]} stands where {kind} should"
     if not (n and tree.nodes and all(tree.words) and all(tree.tags)):
         return "it needs words, tags and phrases, none of them empty"
-    if len(tree.tags) != n or {len(tree.lemmas), len(tree.morphs)} - {0, n}:
-        return "tags, lemmas and morphs need one item for each word"
+    if len(tree.tags) != n or {len(tree.lemmas), len(tree.morphs), len(tree.codes)} - {0, n}:
+        return "tags, lemmas, morphs and codes need one item for each word"
+    levels = [one.level for one in tree.sentiments if one]
+    if len(tree.sentiments) not in (0, tree.size) or any(type(i) is not int or not 0 <= i <= 4 for i in levels):
+        return "sentiments need one item for each word and phrase, with a level from 0 to 4"
     if sorted(children) != list(range(tree.size - 1)):
         return "each word and phrase but the last must be a child exactly once"
     if not all(0 <= index < tree.size for index in links):

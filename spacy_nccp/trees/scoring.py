@@ -4,9 +4,11 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import accumulate, islice
+from itertools import accumulate, islice, pairwise
+from typing import Any
 
 from .labels import NULL_TAG, PENN_PUNCTUATION, PUNCTUATION_TAGS, split_label
+from .sentiment import SentimentTally
 from .tree import WRAPPERS, Ranges, Tree, merge_ranges
 
 Bracket = tuple[str, Ranges]
@@ -34,7 +36,7 @@ class Tally:
     gold: int = 0
     predicted: int = 0
 
-    def add(self, gold: Counter[Bracket], predicted: Counter[Bracket]) -> None:
+    def add(self, gold: Counter[Any], predicted: Counter[Any]) -> None:
         self.matched += (gold & predicted).total()
         self.gold += gold.total()
         self.predicted += predicted.total()
@@ -54,6 +56,8 @@ class Evaluation:
     convention: Convention
     brackets: Tally = field(default_factory=Tally)
     crossing: Tally = field(default_factory=Tally)
+    shared: Tally = field(default_factory=Tally)
+    sentiment: SentimentTally = field(default_factory=SentimentTally)
     sentences: int = 0
     exact: int = 0
     words: int = 0
@@ -64,6 +68,8 @@ class Evaluation:
         counted = counted_words(gold, self.convention)
         gold_tags, predicted_tags = ([tag for tag in tree.tags if tag != NULL_TAG] for tree in (gold, predicted))
         self._add_brackets(*(Counter(filter(None, brackets(tree, counted))) for tree in (gold, predicted)))
+        self.shared.add(attachments(gold, counted), attachments(predicted, counted))
+        self.sentiment.add(gold, predicted)
         self.words += sum(counted)
         self.right_tags += sum(a == b and c for a, b, c in zip(gold_tags, predicted_tags, counted, strict=True))
 
@@ -93,12 +99,17 @@ class Evaluation:
         self.exact += expected == found
 
     def scores(self) -> dict[str, float]:
-        """Scores in percent. Those that begin with `disc_` are given if either side has a crossing phrase."""
+        """Scores in percent. `disc_` scores are given if either side has a crossing phrase.
+
+        `shared_` scores are given if both have secondary edges, and sentiment's if both have sentiments.
+        """
         return {
             **self.brackets.scores(),
             "exact": _percent(self.exact, self.sentences),
             "tags": _percent(self.right_tags, self.words),
             **(self.crossing.scores("disc_") if self.crossing.gold or self.crossing.predicted else {}),
+            **(self.shared.scores("shared_") if self.shared.gold and self.shared.predicted else {}),
+            **self.sentiment.scores(),
         }
 
 
@@ -110,8 +121,7 @@ def counted_words(gold: Tree, convention: Convention) -> list[bool]:
 
 def brackets(tree: Tree, widths: Sequence[int], offset: int = 0) -> list[Bracket | None]:
     """Each phrase as it is scored, or None where it is not. A word that does not count has width 0."""
-    remaining = iter(widths)
-    starts = list(accumulate((tag != NULL_TAG and next(remaining) for tag in tree.tags), initial=offset))
+    starts = _starts(tree, widths, offset)
     scored: list[Bracket | None] = []
     for node, ranges in zip(tree.nodes, tree.ranges[len(tree.words) :], strict=True):
         label = split_label(node.label).category
@@ -119,6 +129,21 @@ def brackets(tree: Tree, widths: Sequence[int], offset: int = 0) -> list[Bracket
         ignored = not parts or label == "NOPARSE" or (label in WRAPPERS and label != "")
         scored.append(None if ignored else ("ADVP" if label == "PRT" else label, merge_ranges(parts)))
     return scored
+
+
+def _starts(tree: Tree, widths: Sequence[int], offset: int = 0) -> list[int]:
+    remaining = iter(widths)
+    return list(accumulate((tag != NULL_TAG and next(remaining) for tag in tree.tags), initial=offset))
+
+
+def attachments(tree: Tree, widths: Sequence[int]) -> Counter[tuple[Bracket, Ranges]]:
+    """Each secondary edge, as its parent's bracket and its child's words."""
+    if not tree.secondary:
+        return Counter()
+    words = [("", ((start, end),)) if start < end else None for start, end in pairwise(_starts(tree, widths))]
+    scored = [*words, *brackets(tree, widths)]
+    pairs = ((scored[edge.parent], scored[edge.child]) for edge in tree.secondary)
+    return Counter((parent, child[1]) for parent, child in pairs if parent and child)
 
 
 def verdicts(gold: Tree, predicted: Tree, convention: Convention) -> tuple[list[bool | None], list[bool | None]]:

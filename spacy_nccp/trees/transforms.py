@@ -1,11 +1,12 @@
 """Transforms that move phrases and words but never reorder the words."""
 
+from dataclasses import replace
 from typing import Literal
 
 from ..errors import NccpError
 from .draft import Draft, freeze, thaw
 from .labels import is_punctuation
-from .tree import Tree
+from .tree import ROOT, Node, Tree
 
 
 def project(tree: Tree) -> Tree:
@@ -68,3 +69,15 @@ def binarise(tree: Tree, direction: Literal["left", "right", "head"] = "right") 
             grown = Draft(f"@{phrase.label}", children=[grown, other], edge=grown.edge)
         phrase.children = [grown, *others[-1:]]
     return freeze(drafts[-1], tree.name)
+
+
+def chunk(tree: Tree) -> Tree:
+    """Keep only the base phrases, whose children are all words, side by side under a ROOT."""
+    n = len(tree.words)
+    # What a parser made after its first ply only gathers the chunks.
+    chunks = [node for node in tree.nodes if max(node.children) < n and (node.ply or 0) <= 1 and node.label != ROOT]
+    taken = {word for node in chunks for word in node.children}
+    places = {word: word for word in range(n) if word not in taken}
+    places |= {node.children[0]: index for index, node in enumerate(chunks, n)}
+    root = Node(ROOT, tuple(places[word] for word in sorted(places)))
+    return replace(tree, nodes=(*chunks, root), secondary=(), sentiments=())

@@ -40,12 +40,21 @@ class Secondary(NamedTuple):
     label: str = ""
 
 
+class Sentiment(NamedTuple):
+    """`level` runs from 0, very negative, to 4. `positive` is the side that it leans to, even if it is neutral."""
+
+    level: int
+    positive: bool
+
+
 @dataclass(frozen=True, repr=False)
 class Tree:
     """An immutable constituency tree.
 
     Words are numbered from 0 and phrases follow them, children before parents, so the root is last.
     Children are ordered by their first word. A discontinuous phrase is one with a gap in its words.
+    With `secondary` edges it is a graph, and all else describes its primary tree.
+    `sentiments` has one item for each word and phrase, and `codes` one for each word, or else they are empty.
     """
 
     words: tuple[str, ...]
@@ -55,6 +64,8 @@ class Tree:
     morphs: tuple[str, ...] = ()
     secondary: tuple[Secondary, ...] = ()
     name: str = ""
+    sentiments: tuple[Sentiment | None, ...] = ()
+    codes: tuple[int, ...] = ()
 
     @property
     def size(self) -> int:
@@ -212,6 +223,17 @@ class Phrase:
         return None if parent < 0 else self._at(parent)
 
     @property
+    def parents(self) -> tuple[Self, ...]:
+        """The primary parent, then those that share this phrase. The root has none."""
+        others = [self._at(edge.parent) for edge in self.tree.secondary if edge.child == self.index]
+        return (*filter(None, [self.parent]), *others)
+
+    @property
+    def shared_children(self) -> tuple[Self, ...]:
+        """The children that have another phrase as their primary parent."""
+        return tuple(self._at(edge.child) for edge in self.tree.secondary if edge.parent == self.index)
+
+    @property
     def edge(self) -> str:
         """The grammatical function, such as SBJ or HD, where a treebank gives one."""
         parent = self.parent
@@ -254,6 +276,12 @@ class Phrase:
     def confidence(self) -> float | None:
         """The chance that words and label are both right. None unless the parser built the phrase."""
         return self._node.confidence
+
+    @property
+    def sentiment(self) -> int | None:
+        """From 0, very negative, to 4, very positive. None unless the model or treebank has sentiment."""
+        found = self.tree.sentiments[self.index] if self.tree.sentiments else None
+        return found and found.level
 
     def head_child(self, *, by_weights: bool = False) -> Self:
         """The child that heads the phrase. A word gives itself."""

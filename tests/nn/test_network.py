@@ -1,23 +1,22 @@
-from random import Random
-
 import numpy as np
 import pytest
 import torch
-from samples import CONTINUOUS, CROSSING, read
+from samples import CONTINUOUS, CROSSING, graphs_of, read
 
 from spacy_nccp.nn.combinators import GateCombinator
 from spacy_nccp.nn.context import LstmContext
-from spacy_nccp.nn.losses import score_gold, weighted_loss
+from spacy_nccp.nn.forcing import score_gold
+from spacy_nccp.nn.losses import weighted_loss
 from spacy_nccp.nn.network import PlyNetwork
+from spacy_nccp.nn.noise import training
 from spacy_nccp.nn.parsing import parse
 from spacy_nccp.plies.constraints import Request
-from spacy_nccp.plies.gold import make_gold
 from spacy_nccp.plies.ply import Ply
 from spacy_nccp.plies.schemes import Schemes
 
 # A phrase with a gap in two plies running, as the inter-ply loss needs.
 TWICE_CROSSING = "(S (B (A (N 0=a) (N 4=e)) (N 2=c)) (N 1=b) (N 3=d))"
-TREES = read(CONTINUOUS + CROSSING + TWICE_CROSSING)
+TREES = read(CONTINUOUS + CROSSING + TWICE_CROSSING) + graphs_of("passive", "right node raising")
 SCHEMES = Schemes.collect(("crossing" if one.is_discontinuous else "plain", one) for one in TREES)
 VARIANTS = [
     ("CB", "lstm", "gate"),
@@ -25,12 +24,17 @@ VARIANTS = [
     ("CM", "lstm", "softmax"),
     ("DB", "attention", "gate"),
     ("DM", "attention", "softmax"),
+    ("GB", "attention", "gate"),
+    ("GM", "attention", "softmax"),
+    *(("CB", "attention", name) for name in ("scalar-gate", "biaffine", "bias", "scalar-bias", "add")),
 ]
 LOSSES = {
     "CB": {"orientation"},
     "CM": {"joint"},
     "DB": {"orientation", "joint", "orientation_shuffled", "joint_shuffled"},
     "DM": {"joint", "discontinuity", "affinity", "affinity_in_ply", "affinity_inter_ply"},
+    "GB": {"orientation", "joint", "sharing", "primary"},
+    "GM": {"joint", "discontinuity", "affinity", "affinity_in_ply", "sharing", "primary"},
 }
 
 
@@ -52,9 +56,8 @@ def test_every_loss_has_a_gradient(network, binary_loss):
         np.array([len(one.words) for one in trees]),
     )
     vectors = torch.randn(lengths.sum(), 8, requires_grad=True)
-    scored = score_gold(
-        network, vectors, lengths, schemes, make_gold(trees, schemes, SCHEMES, network.system, Random(0))
-    )
+    with training(0.1, 0):
+        scored = score_gold(network, vectors, lengths, [Request(scheme) for scheme in schemes.tolist()], trees)
     assert set(scored) == {"tag", "label"} | LOSSES[type(network.system).__name__]
     for name in scored:
         loss = weighted_loss(scored, dict.fromkeys(scored, 0.0) | {name: 1.0}, binary_loss)

@@ -1,55 +1,16 @@
-import io
 from importlib.metadata import distribution
 
 import pytest
 import spacy
+from runs import LISTENING, examples_of, fit, parsed
 from samples import CONTINUOUS, CROSSING, read
 from spacy.tokens import DocBin
 from spacy.training import Example
 from spacy.training.initialize import init_nlp
-from spacy.training.loop import train
-from spacy.util import load_config, load_model_from_config, resolve_dot_names
+from spacy.util import load_model_from_config
 
 from spacy_nccp import NccpError, write_trees
 from spacy_nccp.attributes.building import doc_from_trees, doc_from_words
-
-LISTENING = ("cb", "cm")
-
-
-@pytest.fixture
-def configure(repository, tiny_bert, tmp_path):
-    def configure(name, text=CONTINUOUS, steps=120, **more):
-        (tmp_path / "trees.txt").write_text(text)
-        encoder = "components.transformer.model" if name in LISTENING else "components.nccp.model.tok2vec"
-        overrides = {
-            "paths.train": str(tmp_path / "trees.txt"),
-            "paths.dev": str(tmp_path / "trees.txt"),
-            f"{encoder}.name": tiny_bert,
-            "components.nccp.model.width": 48,
-            "components.nccp.model.context_width": 32,
-            "training.dropout": 0.0,
-            "training.max_steps": steps,
-            "training.eval_frequency": steps,
-            "training.optimizer.learn_rate.initial_rate": 2e-3,
-            "training.optimizer.learn_rate.warmup_steps": 1,
-            "training.optimizer.learn_rate.total_steps": steps + 1,
-        }
-        return load_config(repository / "configs" / f"{name}.cfg", overrides=overrides | more)
-
-    return configure
-
-
-def fit(config, output=None):
-    return train(init_nlp(config), output, stdout=io.StringIO())[0]
-
-
-def parsed(nlp, trees):
-    return [str(doc._.parse) for doc in nlp.pipe(doc_from_words(nlp.vocab, one.words) for one in trees)]
-
-
-def examples_of(nlp):
-    return list(resolve_dot_names(nlp.config.interpolate(), ["corpora.train"])[0](nlp))
-
 
 THESIS = {"components.nccp.model.context": "lstm", "components.nccp.loss": "hinge"}
 

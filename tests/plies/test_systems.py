@@ -7,11 +7,11 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from samples import CROSSING, read, tree, trees
+from samples import CROSSING, graphs_of, read, shape, tree, trees
 
 from spacy_nccp import NccpError, read_trees
-from spacy_nccp.plies import CB, CM, DB, DM
-from spacy_nccp.plies.affinity import partition
+from spacy_nccp.plies import CB, CM, DB, DM, GB, GM
+from spacy_nccp.plies.affinity import cliques, partition
 from spacy_nccp.plies.constraints import Constraints, Request, Required
 from spacy_nccp.plies.derivation import Derivation
 from spacy_nccp.plies.gold import make_gold
@@ -19,10 +19,11 @@ from spacy_nccp.plies.ply import Ply, starts_of
 from spacy_nccp.plies.schemes import Schemes
 from spacy_nccp.plies.skeleton import Skeleton
 from spacy_nccp.treebanks.preparing import prepare
+from spacy_nccp.trees.graphs import sound_edges
 
 AUGMENTED = {"balance": 0.5, "empty_rate": 0.4}
 SYSTEMS = [
-    *(system(**options) for system in (CM, DB, DM) for options in ({}, AUGMENTED)),
+    *(system(**options) for system in (CM, DB, DM, GB, GM) for options in ({}, AUGMENTED)),
     CB(right_chance=0.5),
     CB(right_chance=0.5, **AUGMENTED),
     DM(medoid="leftmost"),
@@ -34,20 +35,22 @@ class GoldScores:
     """One ply's targets as logits. The gold medoid is the heaviest child."""
 
     def __init__(self, targets, regrouping):
-        self.targets, self.groups = targets, regrouping.group_of
+        self.targets, self.groups = targets, np.split(regrouping.members, np.cumsum(regrouping.sizes)[:-1])
 
     def signal(self, name):
         return np.where(self.targets[name] == 1, 5, -5).astype(np.float32)
 
     def affinity(self, left, right):
-        return np.where(self.groups[left] == self.groups[right], 5, -5).astype(np.float32)
+        together = {(a, b) for group in self.groups if len(group) > 1 for a in group for b in group}
+        return np.float32([5 if pair in together else -5 for pair in zip(left, right, strict=True)])
 
     def headedness(self, positions):
         # A member may stand for its group if it keeps the groups in their gold order.
-        places, place = np.zeros(len(self.groups), dtype=np.float32), -1
-        for group in range(self.groups.max() + 1):
-            members = np.flatnonzero(self.groups == group)
-            place = members[members > place][0]
+        uses = np.bincount(np.concatenate(self.groups))
+        places, place = np.zeros(len(uses), dtype=np.float32), -1
+        for members in self.groups:
+            own = members[(members > place) & ((uses[members] == 1) | (len(members) == 1))]
+            place = own[0] if len(own) else place
             places[place] = 1
         return places[positions]
 
@@ -74,14 +77,14 @@ def decode(system, lengths, scores_of, required=()):
         constraints.record(ply, regrouping)
         derivation.record(ply, regrouping, np.repeat(1 / regrouping.arities, regrouping.arities))
         ply, _ = ply.after(regrouping)
-        assert ply.height <= lengths.max() ** 2
+        assert ply.height <= 2 * lengths.max() * (lengths.max() + 20)
     return derivation
 
 
 def round_trip(system, originals, rng):
-    schemes = Schemes.collect(("test", one) for one in originals)
+    schemes = Schemes.collect(("test", system.learnable(one)) for one in originals)
     gold = make_gold(originals, [0] * len(originals), schemes, system, rng)
-    starts = starts_of(np.array([len(regrouping.members) for regrouping in gold.regroupings], dtype=int))
+    starts = starts_of(np.array([regrouping.members.max() + 1 for regrouping in gold.regroupings], dtype=int))
 
     def scores_of(ply):
         targets = {name: values[starts[ply.height] :][: len(ply)] for name, values in gold.targets.items()}
@@ -109,23 +112,25 @@ def test_real_treebanks_decode(system, corpus, part, shared):
     assert list(map(str, round_trip(system, originals, Random(0)))) == list(map(str, originals))
 
 
-@pytest.mark.parametrize("system", [CB(), CM(), DB(), DM(), DM(medoid="random")], ids=str)
+@pytest.mark.parametrize("system", [CB(), CM(), DB(), DM(), DM(medoid="random"), GB(), GM()], ids=str)
 @given(
-    shape=trees(),
+    outline=trees(),
     others=st.lists(st.integers(1, 12), max_size=2),
     bias=st.sampled_from([-9, -1, 0, 1, 9]),
     constrained=st.booleans(),
     seed=st.integers(0, 999),
 )
-def test_any_scores_end_in_one_tree_with_the_required_spans(system, shape, others, bias, constrained, seed):
-    rng, lengths = np.random.default_rng(seed), np.array([len(shape.words), *others])
-    required = [Required(*extent) for extent in {p.ranges[0] for p in shape.find()[::2]}] if constrained else []
+def test_any_scores_end_in_one_tree_with_the_required_spans(system, outline, others, bias, constrained, seed):
+    rng, lengths = np.random.default_rng(seed), np.array([len(outline.words), *others])
+    required = [Required(*extent) for extent in {p.ranges[0] for p in outline.find()[::2]}] if constrained else []
     derivation = decode(system, lengths, lambda ply: RandomScores(len(ply), rng, bias), required)
     ones = np.ones(len(derivation.owners()), dtype=int)
     schemes = Schemes.collect([("test", tree("(X (w w))"))])
     found = derivation.trees([["w"] * n for n in lengths], 0 * ones, ones, ones, schemes)
     assert [one.root.ranges for one in found] == [((0, n),) for n in lengths]
     assert all(sorted(one.preorder()) == list(range(one.size)) for one in found)
+    assert all(sound_edges(one) == list(one.secondary) for one in found)
+    assert system.shares or not any(one.secondary for one in found)
     assert {(span[:2],) for span in required} <= set(found[0].ranges)
     assert system.crosses or not any(one.is_discontinuous for one in found)
 
@@ -192,3 +197,24 @@ def test_the_discontinuity_threshold(threshold, crosses):
 def test_continuous_systems_refuse_crossing_trees():
     with pytest.raises(NccpError, match="CM cannot learn crossing phrases"):
         round_trip(CM(), read(CROSSING), Random(0))
+
+
+GRAPH_SYSTEMS = [GB(), GM(medoid="rightmost")]
+
+
+@pytest.mark.parametrize("system", [*GRAPH_SYSTEMS, GM(medoid="leftmost", **AUGMENTED), GB(**AUGMENTED)], ids=str)
+@pytest.mark.parametrize("seed", range(5))
+def test_graphs_decode(system, seed):
+    graphs = graphs_of()
+    assert list(map(shape, round_trip(system, graphs, Random(seed)))) == list(map(shape, graphs))
+
+
+def test_gm_makes_overlapping_groups_in_one_ply():
+    (graph,) = graphs_of("right node raising")
+    second = GM().oracle(Skeleton.of(graph), Random(0))[1]
+    assert [group for group in second.groups if len(group) > 1] == [(1, 4), (3, 4)]
+
+
+def test_cliques_of_the_thesis():
+    assert [list(part) for part in cliques(np.array([[1, 1, 0], [1, 1, 1], [0, 1, 1]], dtype=bool))] == [[0, 1], [1, 2]]
+    assert cliques(np.array([[1, 1, 0, 1], [1, 1, 1, 0], [0, 1, 1, 1], [1, 0, 1, 1]], dtype=bool)) is None

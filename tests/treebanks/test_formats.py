@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from samples import CROSSING, read, trees, written
 
-from spacy_nccp import TreebankError, read_trees, write_trees
+from spacy_nccp import TreebankError, primary, read_trees, write_trees
 
 EXPORT = """%% a comment
 #FORMAT 4
@@ -125,7 +125,7 @@ def test_malformed_files(format, text, message):
 @settings(max_examples=300)
 @given(data=st.data())
 def test_damaged_files_give_trees_or_our_error(format, data):
-    text = ALPINO.encode() if format == "alpino" else written([RICH], format)
+    text = ALPINO.encode() if format == "alpino" else written([primary(RICH) if "bracket" in format else RICH], format)
     start = data.draw(st.integers(0, len(text)))
     patch = data.draw(st.binary(max_size=2) | st.sampled_from([b"0", b"501", b'"', b"(", b"\n", b"[]", b"-1"]))
     with contextlib.suppress(TreebankError):

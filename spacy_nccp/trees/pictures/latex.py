@@ -1,7 +1,7 @@
 """LaTeX, for the `forest` package."""
 
 from ..tree import Tree
-from .layout import printable
+from .layout import printable, with_sentiments_shown
 
 _ESCAPES = str.maketrans(
     {char: f"\\{char}" for char in "#$%&_{}"}
@@ -12,6 +12,8 @@ _ESCAPES = str.maketrans(
 
 def to_latex(tree: Tree) -> str:
     """forest cannot cross branches, so the words of a discontinuous tree carry their positions."""
+    tree = with_sentiments_shown(tree)
+    named = {index for edge in tree.secondary for index in edge[:2]}
     numbered = tree.is_discontinuous
     parts, stack = [], [tree.size - 1]
     while stack:
@@ -19,11 +21,14 @@ def to_latex(tree: Tree) -> str:
         if index < 0:
             parts.append("]")
             continue
-        parts.append(f" [{{{_escape(tree.labels[index])}}}")
+        parts.append(f" [{{{_escape(tree.labels[index])}}}" + f", name=n{index}" * (index in named))
         if index < len(tree.words):
             position = f"\\textsubscript{{{index + 1}}}" * numbered
             parts.append(f" [{{{_escape(tree.words[index])}{position}}}, tier=word]")
         stack += [-1, *tree.children[index][::-1]]
+    parts += [
+        f"\n\\draw[dashed] (n{edge.parent}.south) to[bend left] (n{edge.child}.north);" for edge in tree.secondary
+    ]
     return f"\\begin{{forest}}\n{''.join(parts)[1:]}\n\\end{{forest}}\n"
 
 

@@ -31,6 +31,15 @@ def cells(text: str) -> int:
     return len(narrow) + sum(unicodedata.east_asian_width(char) in "WF" for char in narrow)
 
 
+def with_sentiments_shown(tree: Tree) -> Tree:
+    """Each label and tag with its sentiment's level, as in NP:3."""
+    if not tree.sentiments:
+        return tree
+    shown = [f"{label}:{one.level}" if one else label for label, one in zip(tree.labels, tree.sentiments, strict=True)]
+    nodes = [node._replace(label=label) for node, label in zip(tree.nodes, shown[len(tree.words) :], strict=True)]
+    return Tree(tree.words, tuple(shown[: len(tree.words)]), tuple(nodes), (), (), tree.secondary, "", tree.sentiments)
+
+
 def lay_out(tree: Tree, measure: Callable[[str], int], gap: int, *, by_ply: bool = False) -> Layout:
     n = len(tree.words)
     needs = [measure(label) + gap for label in tree.labels]

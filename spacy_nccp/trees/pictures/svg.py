@@ -1,14 +1,22 @@
-"""SVG. A branch is as thick as its head weight."""
+"""SVG. A branch is as thick as its head weight, and a secondary edge is dashed."""
 
 import unicodedata
 from collections.abc import Container, Iterator
 from html import escape
 
 from ..tree import Tree
-from .layout import Layout, cells, lay_out, printable
+from .layout import Layout, cells, lay_out, printable, with_sentiments_shown
 
 ROW, MARGIN, GAP, PLY_MARGIN = 44, 12, 16, 44
 _INK, _LINE, _PHRASE, _TAG, _MARKED = "#1c2330", "#8793a5", "#1d4ed8", "#5b6778", "#d0202f"
+_SHARED = "#b45309"
+_MOODS = {
+    "very negative": "#f19a8f",
+    "negative": "#fad4cd",
+    "neutral": "#eef0f3",
+    "positive": "#cde8d3",
+    "very positive": "#8bd09c",
+}
 
 
 def _measure(text: str) -> int:
@@ -27,6 +35,7 @@ def to_svg(*trees: Tree, plies: bool = False, marked: Container[int] = (), note:
     parts, width, top = [], _measure(note), MARGIN
     left = MARGIN + PLY_MARGIN * plies
     for tree in trees:
+        tree = with_sentiments_shown(tree)
         layout = lay_out(tree, _measure, GAP, by_ply=plies)
         top += max(layout.rows) * ROW + MARGIN
         parts += [f'<g transform="translate({left} {top})">', *_bands(layout), *_shapes(tree, layout, marked), "</g>"]
@@ -72,8 +81,18 @@ def _shapes(tree: Tree, layout: Layout, marked: Container[int]) -> Iterator[str]
             remark = f"{node.weights[rank]:.0%}" if weighted else node.edges[rank] if node.edges else ""
             if remark:
                 texts.append(_text(x[child] + 4, bar + 12, remark, f'font-size="9" text-anchor="start" fill="{_TAG}"'))
-        halo = 'stroke="#fff" stroke-width="3" paint-order="stroke"'
+        halo = 'stroke="#fff" stroke-width="3" paint-order="stroke"' * (not tree.sentiments)
         texts.append(_text(x[index], y[index], node.label, f'font-weight="bold" fill="{ink}" {halo}'))
+    for parent, child, _ in tree.secondary:
+        ends = f"M{x[parent]} {y[parent] + 5}Q{x[parent]} {y[child] - ROW // 2} {x[child] + 6} {y[child] - 14}"
+        yield f'<path d="{ends}" stroke="{_SHARED}" stroke-dasharray="5 3" fill="none"/>'
+        yield f'<circle cx="{x[child] + 6}" cy="{y[child] - 14}" r="2.5" fill="{_SHARED}"/>'
+    for index, sentiment in enumerate(tree.sentiments):
+        if sentiment:
+            mood, colour = list(_MOODS.items())[sentiment.level]
+            width = _measure(tree.labels[index]) + 8
+            box = f'x="{x[index] - width // 2}" y="{y[index] - 14}" width="{width}" height="19" rx="5"'
+            yield f'<rect {box} fill="{colour}"><title>{mood}</title></rect>'
     yield from texts
     for i, (word, tag) in enumerate(zip(tree.words, tree.tags, strict=True)):
         yield _text(x[i], 0, tag, f'font-size="12" fill="{_TAG}"')

@@ -4,17 +4,23 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property, partial
 
+from ..graphs import sound_edges
 from ..tree import ROOT, Tree
 
 
 class Nodes:
-    """The tree's words (as tags) and phrases keep their numbers. Word forms follow, and ROOT if there is none."""
+    """The tree's words (as tags) and phrases keep their numbers. Word forms follow, and ROOT if there is none.
+
+    In a graph, a shared node is a child of each of its parents.
+    """
 
     def __init__(self, tree: Tree) -> None:
         n, size = len(tree.words), tree.size
         self.tree = tree
         self.labels = [*tree.labels, *tree.words]
         self.children = [*((size + i,) for i in range(n)), *tree.children[n:], *[()] * n]
+        for parent, child, _ in sound_edges(tree):
+            self.children[parent] = tuple(sorted((*self.children[parent], child), key=tree.ranges.__getitem__))
         self.top = size - 1
         if tree.labels[-1] != ROOT:
             self.top = len(self.labels)
@@ -22,11 +28,11 @@ class Nodes:
             self.children.append((size - 1,))
 
     @cached_property
-    def parents(self) -> list[int]:
-        tree = self.tree
-        parents = [*tree.parents, *range(len(tree.words)), -1][: len(self.labels)]
-        if self.top >= tree.size:
-            parents[tree.size - 1] = self.top
+    def parents(self) -> list[tuple[int, ...]]:
+        parents: list[tuple[int, ...]] = [()] * len(self.labels)
+        for parent, children in enumerate(self.children):
+            for child in children:
+                parents[child] += (parent,)
         return parents
 
     def in_tree(self, node: int) -> int:
@@ -39,11 +45,7 @@ class Nodes:
 
     def below(self, node: int) -> Iterator[int]:
         """In pre-order."""
-        stack = list(self.children[node][::-1])
-        while stack:
-            node = stack.pop()
-            yield node
-            stack += self.children[node][::-1]
+        return repeated(lambda nodes, one: nodes.children[one][::-1], self, node)
 
 
 Relation = Callable[[Nodes, int], Iterable[int]]
@@ -54,7 +56,7 @@ def _children(nodes: Nodes, node: int) -> Sequence[int]:
 
 
 def _parent(nodes: Nodes, node: int) -> Sequence[int]:
-    return () if node == nodes.top else (nodes.parents[node],)
+    return nodes.parents[node]
 
 
 def _nth_child(rank: int, nodes: Nodes, node: int) -> Sequence[int]:
@@ -76,9 +78,12 @@ def _upward(down: Relation, nodes: Nodes, node: int) -> Sequence[int]:
 
 def repeated(step: Relation, nodes: Nodes, node: int, through: Callable[[int], bool] | None = None) -> Iterator[int]:
     """What one or more steps reach, going on only from the nodes that `through` allows."""
-    stack = list(step(nodes, node))
+    stack, seen = list(step(nodes, node)), set()
     while stack:
         node = stack.pop()
+        if node in seen:
+            continue
+        seen.add(node)
         yield node
         if through is None or through(node):
             stack += step(nodes, node)
@@ -86,8 +91,8 @@ def repeated(step: Relation, nodes: Nodes, node: int, through: Callable[[int], b
 
 def _sisters(direction: int, limit: int | None, nodes: Nodes, node: int) -> Sequence[int]:
     """The sisters on one side, nearest first."""
-    row = nodes.children[nodes.parents[node]][::direction] if node != nodes.top else (node,)
-    return row[row.index(node) + 1 :][:limit]
+    rows = (nodes.children[parent][::direction] for parent in nodes.parents[node])
+    return [sister for row in rows for sister in row[row.index(node) + 1 :][:limit]]
 
 
 def _in_order(direction: int, adjacent: bool, nodes: Nodes, node: int) -> Iterator[int]:

@@ -1,0 +1,68 @@
+"""Where a parser's weights start from: the training examples, a checkpoint, or a teacher."""
+
+import random
+from collections.abc import Iterable
+from pathlib import Path
+
+from spacy.training import Example
+from thinc.api import Model
+
+from ..attributes.extensions import SCHEME_KEY
+from ..attributes.sentences import sentences_of
+from ..errors import NccpError
+from ..nn.imitation import Teacher
+from ..plies.schemes import Schemes
+from .encoders import Text, prune_encoder, shim_of
+from .examples import gold_sentences
+from .lessons import check_student, inherit, lesson_of
+from .model import Survey
+
+SAMPLE_SIZE = 512  # of the sentences that the encoder sees at initialisation
+
+
+def start_model(
+    model: Model,
+    examples: Iterable[Example],
+    *,
+    scheme: str,
+    checkpoint: Path | None,
+    inner_width: int | None,
+    teacher: Teacher | None,
+) -> None:
+    """scheme: The name for the examples that have none."""
+    sentences, trees, names = [], [], set()
+    for example in examples:
+        name = example.reference.user_data.get(SCHEME_KEY) or scheme
+        names.add(name)
+        if lesson_of(example.reference) is not None:
+            sentences += sentences_of(example.predicted)
+        for sentence, tree in gold_sentences(example):
+            sentences.append(sentence)
+            trees.append((name, tree))
+    sample = random.sample(sentences, min(len(sentences), SAMPLE_SIZE))
+    if checkpoint:
+        _load_checkpoint(model, checkpoint)
+    else:
+        survey = Survey(trees, teacher and _schemes_to_learn(teacher, names))
+        model.initialize(X=Text([sentence.doc for sentence in sample], sample), Y=survey)
+    if teacher:
+        check_student(model, teacher)
+        if not checkpoint:
+            inherit(model, teacher)
+    if inner_width:
+        prune_encoder(model.layers[0], inner_width, [sentence.words for sentence in sample])
+
+
+def _load_checkpoint(model: Model, path: Path) -> None:
+    """The config's options for the system, such as its augmentation, replace the saved ones."""
+    shim = shim_of(model.from_disk(path))
+    if "system" in shim.cfg and shim.cfg["system"] == shim.configured["system"]:
+        shim.build(shim.cfg | {"system_options": shim.configured["system_options"]}, shim.module.state_dict())
+        shim.trained = True
+
+
+def _schemes_to_learn(teacher: Teacher, names: set[str]) -> Schemes:
+    known = teacher.network.schemes
+    if unknown := names - set(known.names):
+        raise NccpError(f"The teacher has no scheme {min(unknown)!r}; it has {', '.join(known.names)}")
+    return Schemes(known[: max(map(known.names.index, names), default=0) + 1])
