@@ -7,6 +7,7 @@ import warnings
 import typer
 
 from ..errors import NccpError
+from .analyze import analyze
 from .convert import convert
 from .distribute import distribute
 from .draw import draw
@@ -21,7 +22,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (parse, evaluate, convert, query, draw, distribute):
+for command in (parse, evaluate, convert, query, draw, analyze, distribute):
     app.command()(command)
 
 

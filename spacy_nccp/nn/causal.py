@@ -25,7 +25,7 @@ class CausalEncoder(nn.Module):
         settings = transformers.GPT2Config(**config)
         self.model = transformers.GPT2Model(settings).eval()
         self.model.wte.requires_grad_(False)
-        self.start, self.max_pieces = settings.bos_token_id, settings.n_positions
+        self.start, self.max_pieces = config["bos_token_id"], config["n_positions"]
         self.piecer = Piecer(tokenizer, self.start, self.max_pieces)
 
     def forward(self, sentences: Sequence[Sequence[str]]) -> Tensor:

@@ -200,7 +200,7 @@ def _read_out(
     keys = chart.key(_spans([(number, span.start, span.end) for number, span in required]))
     best = _in_runs(lambda spans: chart.label_scores(spans)[0].amax(1))
     spans, derivation = decode(
-        lengths, lambda spans: best(spans) + np.float32(_REQUIRED) * np.isin(chart.key(spans), keys)
+        lengths, lambda spans: best(spans) + (_REQUIRED * np.isin(chart.key(spans), keys)).astype(np.float32)
     )
     needed = {"": derivation.roots().tolist()}
     nodes = dict(zip(chart.key(spans).tolist(), range(len(spans.starts)), strict=True)) if required else {}

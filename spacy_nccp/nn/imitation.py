@@ -1,7 +1,6 @@
 """Training on a teacher's scores: both networks climb the same plies, which either of them may choose."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -23,16 +22,16 @@ from .tensors import as_array, as_tensor
 _PAIRED_FROM = -1.0
 
 
-class Teacher(NamedTuple):
+class Teacher:
     """A trained network, without its encoder.
 
     own_plies (float): The share of batches in which the student chooses the plies, mistakes and all.
     temperature (float): Softens the targets. 0 gives the teacher's best choice alone.
     """
 
-    network: PlyNetwork
-    own_plies: float = 0.0
-    temperature: float = 1.0
+    # No dataclass, since spaCy turns those into dicts when it checks the settings of `initialize`.
+    def __init__(self, network: PlyNetwork, own_plies: float, temperature: float) -> None:
+        self.network, self.own_plies, self.temperature = network, own_plies, temperature
 
 
 def score_lesson(

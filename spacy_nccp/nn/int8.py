@@ -4,9 +4,7 @@ A sentence's result has the same bits in any batch. Activations are scaled row b
 of equal length share a run: padding would change the last bits of attention, which rounding then magnifies.
 """
 
-import os
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 import torch
@@ -15,35 +13,22 @@ from torch import Tensor, nn
 from ..plies.ply import Ints, starts_of
 from .encoder import EncoderLayer
 from .quantising import PRODUCT_LIMIT, quantise
+from .runtime import CONTRIB, Graph
 from .tensors import as_array
 
-# ONNX Runtime reports to Microsoft unless this is set before it is imported.
-os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
-
-import onnxruntime
-from onnx import TensorProto, helper, numpy_helper
-
 PIECES_PER_RUN = 192  # keeps a run's activations in the cache
-_CONTRIB = "com.microsoft"
 _GELU_MINIMUM = 0.17
 
 
 class Int8Stack:
-    """Stands in for `Encoder.stack`. It computes on the calling thread, and several threads may call it."""
+    """Stands in for `Encoder.stack`."""
 
     def __init__(self, layers: Sequence[EncoderLayer]) -> None:
-        graph = _Graph()
-        graph.nodes.append(helper.make_node("Shape", ["x"], ["rows"], end=1))
+        graph = _LayerGraph()
         x = "x"
         for layer in layers:
             x = graph.layer(x, layer)
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
-        # Shapes change at every run, and planning memory for each would only add up.
-        options.enable_mem_pattern = False
-        # It would fuse the sums and norms into an operator that takes four times as long.
-        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
-        self._session = onnxruntime.InferenceSession(graph.serialise(x), options, providers=["CPUExecutionProvider"])
+        self._session = graph.session(x)
 
     def __call__(self, x: Tensor, lengths: Ints) -> Tensor:
         states, starts = as_array(x), starts_of(lengths)
@@ -55,24 +40,12 @@ class Int8Stack:
         return torch.from_numpy(states)
 
 
-class _Graph:
+class _LayerGraph(Graph):
     """Writes `EncoderLayer`s as ONNX nodes. Values are (pieces, width) except inside attention."""
 
     def __init__(self) -> None:
-        self.nodes: list[Any] = []
-        self.constants: list[Any] = []
-
-    def add(self, operator: str, *inputs: Any, n_outputs: int = 1, **attributes: Any) -> Any:
-        names = [value if isinstance(value, str) else self.constant(value) for value in inputs]
-        outputs = [f"value_{len(self.nodes)}_{i}" for i in range(n_outputs)]
-        self.nodes.append(helper.make_node(operator, names, outputs, **attributes))
-        return outputs if n_outputs > 1 else outputs[0]
-
-    def constant(self, value: Any) -> str:
-        name = f"constant_{len(self.constants)}"
-        array = as_array(value) if isinstance(value, Tensor) else np.asarray(value)
-        self.constants.append(numpy_helper.from_array(array, name))
-        return name
+        super().__init__("shape")
+        self.n_rows = self.add("Shape", "x", end=1)
 
     def products(self, x: str, *weights: Tensor, after_gelu: bool = False) -> list[str]:
         """x times each of the weights."""
@@ -80,12 +53,12 @@ class _Graph:
         zero, floor = (32, _GELU_MINIMUM / 32) if after_gelu else (128, 1e-12)
         peak = self.add("ReduceMax", x if after_gelu else self.add("Abs", x), [1], keepdims=0)
         scale = self.add("Max", self.add("Div", peak, np.float32(255 - zero)), np.float32(floor))
-        codes = self.add("QuantizeLinear", x, scale, self.add("Expand", np.uint8(zero), "rows"), axis=0)
+        codes = self.add("QuantizeLinear", x, scale, self.add("Expand", np.uint8(zero), self.n_rows), axis=0)
         column = self.add("Unsqueeze", scale, [1])
         products = []
         for integers, scales in (quantise(weight.detach(), PRODUCT_LIMIT) for weight in weights):
             arguments = (codes, integers.T, np.float32(1), scales[:, 0], np.uint8(zero))
-            products.append(self.add("Mul", self.add("MatMulIntegerToFloat", *arguments, domain=_CONTRIB), column))
+            products.append(self.add("Mul", self.add("MatMulIntegerToFloat", *arguments, domain=CONTRIB), column))
         return products
 
     def add_and_norm(self, product: str, bias: Tensor, x: str, norm: nn.LayerNorm) -> str:
@@ -100,16 +73,6 @@ class _Graph:
         mixed = self.add("Attention", *(self.add("Reshape", part, "shape") for part in parts), **heads)
         (attended,) = self.products(self.add("Reshape", mixed, [-1, layer.attended.in_features]), layer.attended.weight)
         x = self.add_and_norm(attended, layer.attended.bias, x, layer.attention_norm)
-        units = self.add("FastGelu", *self.products(x, layer.expand.weight), layer.expand.bias, domain=_CONTRIB)
+        units = self.add("FastGelu", *self.products(x, layer.expand.weight), layer.expand.bias, domain=CONTRIB)
         (contracted,) = self.products(units, layer.contract.weight, after_gelu=True)
         return self.add_and_norm(contracted, layer.contract.bias, x, layer.output_norm)
-
-    def serialise(self, output: str) -> bytes:
-        inputs = [
-            helper.make_tensor_value_info("x", TensorProto.FLOAT, [None, None]),
-            helper.make_tensor_value_info("shape", TensorProto.INT64, [3]),
-        ]
-        outputs = [helper.make_tensor_value_info(output, TensorProto.FLOAT, None)]
-        graph = helper.make_graph(self.nodes, "encoder", inputs, outputs, self.constants)
-        versions = [helper.make_opsetid("", 23), helper.make_opsetid(_CONTRIB, 1)]
-        return helper.make_model(graph, opset_imports=versions, ir_version=11).SerializeToString()

@@ -1,7 +1,10 @@
-"""Tunes glibc's allocator for training. Elsewhere these do nothing."""
+"""Spares a batch the costs of memory management: Python's collector, and glibc's allocator where it is used."""
 
 import ctypes
+import gc
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 
 _LIBC = ctypes.CDLL(None) if sys.platform == "linux" else None
@@ -25,3 +28,15 @@ def release_free_memory() -> None:
     """
     if _LIBC and _IS_GLIBC:
         _LIBC.malloc_trim(0)
+
+
+@contextmanager
+def collection_paused() -> Iterator[None]:
+    """A batch's trees have no cycles, but they live long enough to set off full collections, at a tenth of the time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()

@@ -40,7 +40,7 @@ class Patterns:
     def survey(self, trees: Iterable[tuple[str, Tree]], schemes: Schemes) -> dict[str, Any]:
         """RETURNS: The arguments of `NonLocalFeatures`: each frequent pattern, with the labels found under it."""
         counts: Counter[tuple[str, ...]] = Counter()
-        below = defaultdict(set)
+        below: dict[tuple[str, ...], set[int]] = defaultdict(set)
         for name, tree in trees:
             for found, labels in _with_labels(tree, self.size, schemes, schemes.names.index(name)):
                 counts[found.pattern] += 1
@@ -94,7 +94,7 @@ class NonLocalFeatures(nn.Module):
         vectors = features(rows)
         logits = self.output(self.hidden(vectors))
         errors = functional.cross_entropy(logits, as_tensor(targets[rows], logits), reduction="none")
-        weights = (len(trees) / len(targets) / chances[rows]).astype(np.float32) if len(rows) else np.float32([])
+        weights = (len(trees) / max(1, len(targets)) / chances[rows]).astype(np.float32)
         scored = {"pattern": Scored(errors * as_tensor(weights, errors))}
         if self.consistency == "corpus" and self.legal:
             scores = self.output.weight @ self.between(labels).T

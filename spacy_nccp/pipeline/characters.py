@@ -1,11 +1,14 @@
 """Between tokens and characters, for a model that finds the words itself."""
 
 from bisect import bisect_left
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from itertools import accumulate, groupby
+from typing import Any
 
 from spacy.language import Language
+from spacy.scorer import Scorer
 from spacy.tokens import Doc
+from spacy.training import Example
 from spacy.util import DummyTokenizer, registry
 from spacy.vocab import Vocab
 
@@ -32,6 +35,9 @@ class CharacterTokenizer(DummyTokenizer):
             words += tokens
             spaces += [False] * len(tokens)
         return Doc(self.vocab, words=words, spaces=spaces)
+
+    def score(self, examples: Iterable[Example], **_: Any) -> dict[str, Any]:
+        return Scorer.score_tokenization(examples)
 
     def __reduce__(self) -> tuple[type, tuple[Vocab]]:
         return type(self), (self.vocab,)

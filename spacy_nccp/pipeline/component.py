@@ -23,7 +23,7 @@ from ..attributes.store import store_trees, trees_of
 from ..errors import NccpError
 from ..nn.imitation import Teacher
 from ..nn.losses import weighted_loss
-from ..nn.memory import release_free_memory, reuse_freed_memory
+from ..nn.memory import collection_paused, release_free_memory, reuse_freed_memory
 from ..nn.threads import map_in_threads
 from ..plies.calibration import fit_curve
 from ..plies.constraints import Request
@@ -113,6 +113,7 @@ class ConstituencyParser(TrainablePipe):
         get_examples: Callable[[], Iterable[Example]],
         *,
         nlp: Language | None = None,
+        corpus: Any = None,
         checkpoint: str | None = None,
         inner_width: int | None = None,
         teacher: Any = None,
@@ -120,15 +121,17 @@ class ConstituencyParser(TrainablePipe):
     ) -> None:
         """Find the tags and labels of each scheme in the examples, and build the network.
 
+        corpus (Corpus | None): Read these examples instead. Of a streamed corpus, spaCy shows only the first 100.
         checkpoint (str | None): A saved pipeline whose parser, with its labels, is to be trained further instead.
         inner_width (int | None): Then prune our own encoder's feed-forward blocks to this width.
         teacher (Teacher | None): nccp.Teacher.v1, if the examples include lessons.
         progress (str | None): A file in which to keep the run's state. If it exists, the run goes on from there.
         """
-        validate_get_examples(get_examples, "ConstituencyParser.initialize")
+        if corpus is None:
+            validate_get_examples(get_examples, "ConstituencyParser.initialize")
         start_model(
             self.model,
-            get_examples(),
+            corpus(nlp) if corpus else get_examples(),
             scheme=self.scheme or DEFAULT_SCHEME,
             checkpoint=Path(checkpoint, self.name, "model") if checkpoint else None,
             inner_width=inner_width,
@@ -140,7 +143,8 @@ class ConstituencyParser(TrainablePipe):
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 1000) -> Iterator[Doc]:
         for docs in _batches(stream, batch_size):
             try:
-                self.set_annotations(docs, self.predict(docs))
+                with collection_paused():
+                    self.set_annotations(docs, self.predict(docs))
             except Exception as error:
                 self.get_error_handler()(self.name, self, docs, error)
             else:

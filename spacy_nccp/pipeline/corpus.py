@@ -104,7 +104,9 @@ def create_schemes(schemes: dict[str, Any]) -> Corpus:
 
     A corpus after the first is left out if it has no path.
     """
-    schemes = {name: corpus for i, (name, corpus) in enumerate(schemes.items()) if not i or getattr(corpus, "path", 1)}
+    schemes = {
+        name: corpus for i, (name, corpus) in enumerate(schemes.items()) if not i or getattr(corpus, "path", True)
+    }
 
     def read(nlp: Language) -> Iterator[Example]:
         for name, corpus in schemes.items():

@@ -3,7 +3,6 @@
 import unicodedata
 from collections.abc import Callable, Sequence
 from functools import partial
-from threading import Lock
 from typing import Any, NamedTuple
 
 import torch
@@ -24,8 +23,6 @@ from .shim import ModuleShim
 
 ENCODER_NAME = "nccp-encoder"
 CAUSAL_NAME = "nccp-causal-encoder"
-
-_COMPILING = Lock()
 
 
 class Text(NamedTuple):
@@ -103,10 +100,7 @@ def _int8_stack(shim: ModuleShim) -> Stack:
     # Imported here, so that spaCy's start does not wait for ONNX Runtime.
     from ..nn.int8 import Int8Stack
 
-    with _COMPILING:
-        if "int8" not in shim.derived:
-            shim.derived["int8"] = Int8Stack(shim.module.layers)
-        return shim.derived["int8"]
+    return shim.derive("int8", lambda encoder: Int8Stack(encoder.layers))
 
 
 def prune_encoder(model: Model, inner_width: int, sample: Sequence[Sequence[str]]) -> None:

@@ -32,7 +32,7 @@ from ..plies.ply import Floats
 from ..treebanks.files import whole_or_nothing
 from .corpus import Corpus
 from .encoders import Text, reads_sentences, shim_of
-from .model import sentence_chunks, threads_for
+from .model import parsing_network, sentence_chunks, threads_for
 from .shim import ModuleShim
 
 FORMAT_VERSION = 1
@@ -55,7 +55,7 @@ def write_lessons(teacher: Model, sentences: Iterable[Sequence[str]], folder: Pa
     def vectors(some: list[list[str]], chosen: list[int]) -> list[Floats]:
         text = Text([], [Sentence(None, [], some[i]) for i in chosen], int8=True, bf16=True)  # type: ignore[arg-type]
         with torch.inference_mode():
-            projected = shim.module.project(xp2torch(encoder.predict(text), device=shim.device))
+            projected = parsing_network(shim).project(xp2torch(encoder.predict(text), device=shim.device))
         return np.split(as_array(projected.half()), np.cumsum([len(some[i]) for i in chosen])[:-1])
 
     done = 0
@@ -79,11 +79,13 @@ def write_lessons(teacher: Model, sentences: Iterable[Sequence[str]], folder: Pa
 
 
 @registry.misc("nccp.Teacher.v1")
-def load_teacher(path: Path | None, own_plies: float = 0.0, temperature: float = 1.0) -> Teacher:
-    """The teacher of a folder of lessons. See `Teacher` for the options."""
-    file = Path(path or "", _TEACHER_FILE)
-    if path is None or not file.is_file():
-        raise NccpError(f"{path or '`paths.lessons`'} is not a folder of lessons. The workflow's `label` writes one")
+def load_teacher(path: Path | None, own_plies: float = 0.0, temperature: float = 1.0) -> Teacher | None:
+    """The teacher of a folder of lessons, if one is named. See `Teacher` for the options."""
+    if path is None:
+        return None
+    file = Path(path, _TEACHER_FILE)
+    if not file.is_file():
+        raise NccpError(f"{path} is not a folder of lessons. The workflow's `label` writes one")
     return Teacher(ModuleShim(PlyNetwork).from_bytes(file.read_bytes()).module, own_plies, temperature)
 
 

@@ -93,7 +93,7 @@ def _init(
     X: Text | None = None,
     Y: Survey | None = None,
 ) -> None:
-    if X is None or Y is None or not (Y.trees or Y.schemes):
+    if X is None or Y is None or not Y.trees:
         raise NccpError(
             "nccp found no trees in the training examples. Read them with nccp.Corpus.v1, "
             "or save Docs in a DocBin with store_user_data=True"
@@ -136,6 +136,8 @@ def _forward(decoder: Decoder, model: Model, batch: Batch, is_train: bool) -> tu
 def _parse_all(decoder: Decoder, model: Model, batch: Batch) -> list[Tree]:
     shim, encoder = shim_of(model), model.layers[0]
 
+    network = parsing_network(shim)
+
     def parse_some(chosen: list[int]) -> list[Tree]:
         text = batch.text._replace(sentences=[batch.text.sentences[i] for i in chosen])
         array = encoder.predict(text)
@@ -143,7 +145,7 @@ def _parse_all(decoder: Decoder, model: Model, batch: Batch) -> list[Tree]:
         words, requests = [sentence.words for sentence in text.sentences], [batch.requests[i] for i in chosen]
         with torch.inference_mode():
             vectors = xp2torch(array, device=shim.device)
-            return decoder.parse(shim.module, vectors, words, requests, shim.fitted.get("calibration"), batch.max_plies)
+            return decoder.parse(network, vectors, words, requests, shim.fitted.get("calibration"), batch.max_plies)
 
     n_threads = threads_for(model)
     # Other encoders read whole Docs, and would do so again for every chunk.
@@ -154,6 +156,15 @@ def _parse_all(decoder: Decoder, model: Model, batch: Batch) -> list[Tree]:
     for chunk, found in zip(chunks, map_in_threads(parse_some, chunks, n_threads), strict=True):
         trees.update(zip(chunk, found, strict=True))
     return [trees[i] for i in range(len(trees))]
+
+
+def parsing_network(shim: ModuleShim) -> Any:
+    if shim.device.type != "cpu":
+        return shim.module
+    # Imported here, so that spaCy's start does not wait for ONNX Runtime.
+    from ..nn.runtime import with_runtime_products
+
+    return shim.derive("runtime", with_runtime_products)
 
 
 def threads_for(model: Model) -> int:

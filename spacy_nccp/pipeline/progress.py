@@ -48,7 +48,7 @@ class Progress:
     def after_step(self, model: Model, optimizer: Optimizer) -> None:
         self.step += 1
         # Layers have other ids in each process.
-        ids = [part.id for node in model.walk() for part in (node, *node.shims)]
+        ids = [one for node in model.walk() for one in (node.id, *(shim.id for shim in node.shims))]
         tables = {name: table for name in _TABLES if (table := getattr(optimizer, name)) is not None}
         if self.step == self._saved.get("step"):
             for name, number, parameter, value in self._saved["optimizer"]:

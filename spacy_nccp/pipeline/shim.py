@@ -1,7 +1,8 @@
 """Holds a torch module inside a thinc model: updates it, moves it and saves it."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from threading import Lock
 from typing import Any, Self
 
 import srsly
@@ -14,6 +15,8 @@ from ..nn.storage import dump_weights, load_weights
 from .adam import apply_gradient
 
 FORMAT_VERSION = 1
+
+_DERIVING = Lock()
 
 
 class ModuleShim(Shim):
@@ -63,6 +66,13 @@ class ModuleShim(Shim):
 
     def _weights_changed(self, *, trained: bool) -> None:
         self.trained, self.compact, self.derived, self.fitted = trained, False, {}, {}
+
+    def derive(self, name: str, make: Callable[[Any], Any]) -> Any:
+        """What `make` gives for the module, kept until the weights change."""
+        with _DERIVING:
+            if name not in self.derived:
+                self.derived[name] = make(self.module)
+            return self.derived[name]
 
     def finish_update(self, optimizer: Optimizer) -> None:
         for name, parameter in self.module.named_parameters():

@@ -8,13 +8,12 @@ from spacy.training import Example
 from thinc.api import Model
 
 from ..attributes.extensions import SCHEME_KEY
-from ..attributes.sentences import sentences_of
 from ..errors import NccpError
 from ..nn.imitation import Teacher
 from ..plies.schemes import Schemes
 from .encoders import Text, prune_encoder, shim_of
 from .examples import gold_sentences
-from .lessons import check_student, inherit, lesson_of
+from .lessons import check_student, inherit
 from .model import Survey
 
 SAMPLE_SIZE = 512  # of the sentences that the encoder sees at initialisation
@@ -30,12 +29,9 @@ def start_model(
     teacher: Teacher | None,
 ) -> None:
     """scheme: The name for the examples that have none."""
-    sentences, trees, names = [], [], set()
+    sentences, trees = [], []
     for example in examples:
         name = example.reference.user_data.get(SCHEME_KEY) or scheme
-        names.add(name)
-        if lesson_of(example.reference) is not None:
-            sentences += sentences_of(example.predicted)
         for sentence, tree in gold_sentences(example):
             sentences.append(sentence)
             trees.append((name, tree))
@@ -43,7 +39,7 @@ def start_model(
     if checkpoint:
         _load_checkpoint(model, checkpoint)
     else:
-        survey = Survey(trees, teacher and _schemes_to_learn(teacher, names))
+        survey = Survey(trees, _schemes_to_learn(teacher, {name for name, _ in trees}) if teacher else None)
         model.initialize(X=Text([sentence.doc for sentence in sample], sample), Y=survey)
     if teacher:
         check_student(model, teacher)

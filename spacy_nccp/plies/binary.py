@@ -3,6 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass
 from random import Random
+from typing import ClassVar
 
 import numpy as np
 
@@ -25,7 +26,11 @@ class CB(System):
     right_chance: float = 0.15
 
     def oracle(self, skeleton: Skeleton, rng: Random) -> list[Step]:
-        rightward = rng.random() < self.right_chance
+        return self.binarised(skeleton, float(rng.random() < self.right_chance))
+
+    @staticmethod
+    def binarised(skeleton: Skeleton, factor: float) -> list[Step]:
+        """An inner child points right if the share of its siblings before it is below `factor`."""
         ranks = {child: rank for children in skeleton.children for rank, child in enumerate(children)}
 
         def whole(node: int) -> tuple[int, int, int]:
@@ -36,8 +41,9 @@ class CB(System):
         steps = []
         while len(ply) > 1:
             right = [
-                int(first == 0 or (rightward and last < len(skeleton.children[phrase]) - 1))
+                int(first == 0 or (last < final and first + last < 2 * factor * final))
                 for phrase, first, last in ply
+                for final in [len(skeleton.children[phrase]) - 1]
             ]
             groups, phrases, following = _facing_groups(right), [], []
             for group in groups:
@@ -64,7 +70,7 @@ class DB(System):
     shuffle (bool): Also train on a first ply in which sibling words have changed places.
     """
 
-    signals = (ORIENTATION, JOINT)
+    signals: ClassVar[tuple[str, ...]] = (ORIENTATION, JOINT)
     crosses = True
 
     alpha_left: float = 1.0

@@ -73,7 +73,9 @@ def _steps(skeleton: Skeleton, medoid: Callable[[list[int]], int]) -> list[Step]
         uses = Counter(chain(*closing.values()))
         stays = {position: len(wanted[ply[position]]) > count for position, count in uses.items()}
         joints, gapped = [0] * (len(ply) - 1) + [IGNORE], [0] * len(ply)
-        places = [(float(i), (i,), node) for i, node in enumerate(ply) if stays.get(i, True)]
+        places: list[tuple[float, tuple[int, ...], int]] = [
+            (i, (i,), node) for i, node in enumerate(ply) if stays.get(i, True)
+        ]
         for phrase, group in closing.items():
             special = group[-1] - group[0] >= len(group) or any(uses[position] > 1 for position in group)
             for position in group:

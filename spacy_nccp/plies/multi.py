@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
 from random import Random
-from typing import Literal
+from typing import ClassVar, Literal
 
 import numpy as np
 
@@ -40,7 +40,7 @@ class DM(System):
     in_ply_rate, inter_ply_rate (float): The sampling rates of the two extra affinity losses (thesis 3.5.4).
     """
 
-    signals = (JOINT, DISCONTINUITY, AFFINITY)
+    signals: ClassVar[tuple[str, ...]] = (JOINT, DISCONTINUITY, AFFINITY)
     crosses = True
 
     medoid: Literal["random", "leftmost", "rightmost", "uhead"] = "uhead"

@@ -88,7 +88,7 @@ def head_children(tree: Tree, *, by_weights: bool = False) -> tuple[int, ...]:
 def _choose(tree: Tree, node: Node, rule: list[Search] | None, ranks: list[int]) -> int:
     if len(ranks) == 1:
         return 0
-    edges = [edge.upper() for edge in node.edges]
+    edges = ["HD" if edge == "Head" else edge.upper() for edge in node.edges]  # Sinica spells it out
     if "HD" in edges:
         return edges.index("HD")
     if rule is None and node.weights:

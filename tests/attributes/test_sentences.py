@@ -15,6 +15,9 @@ TOKENIZER = spacy.blank("en").tokenizer
         "A title\n\n|A line that is\nwrapped\r\n \r\n|and more",
         "\n\n  it rained. |we left.",
         "Well... maybe, etc., not.",
+        "1. Ask SGT. Ortega. |2. See fig. 3 first. |Oh! what luck.",
+        "They left the U.S. |It was cold. |The U.S. Army stayed.",
+        "雨だ 。 |「 寒い 。 」 と 言った 。 |帰る",
     ],
 )
 def test_sentences_are_found(marked):

@@ -2,15 +2,19 @@ from importlib.metadata import distribution
 
 import pytest
 import spacy
+import torch
 from runs import LISTENING, examples_of, fit, parsed
 from samples import CONTINUOUS, CROSSING, read
 from spacy.tokens import DocBin
 from spacy.training import Example
 from spacy.training.initialize import init_nlp
 from spacy.util import load_model_from_config
+from thinc.api import Adam
 
 from spacy_nccp import NccpError, write_trees
 from spacy_nccp.attributes.building import doc_from_trees, doc_from_words
+from spacy_nccp.pipeline.adam import apply_gradient
+from spacy_nccp.pipeline.component import ConstituencyParser
 
 THESIS = {"components.nccp.model.context": "lstm", "components.nccp.loss": "hinge"}
 
@@ -150,3 +154,47 @@ def test_every_entry_point_is_the_registered_function():
     assert len(points) > 10
     for point in points:
         assert point.load() is spacy.registry.get(point.group.removeprefix("spacy_"), point.name)
+
+
+def test_a_resumed_run_ends_as_an_unbroken_one(configure, tmp_path, monkeypatch):
+    monkeypatch.setattr("spacy_nccp.pipeline.progress.SECONDS_PER_SAVE", 0)
+    more = {"paths.progress": str(tmp_path / "progress"), "training.dropout": 0.1, "training.batcher.size": 10}
+    unbroken = fit(configure("dm", steps=12, **more)).get_pipe("nccp").model.to_bytes()
+    (tmp_path / "progress").unlink()
+    learn, calls = ConstituencyParser._learn, []
+
+    def counted(*arguments):
+        calls.append(None)
+        if len(calls) == 8:
+            raise KeyboardInterrupt
+        return learn(*arguments)
+
+    monkeypatch.setattr(ConstituencyParser, "_learn", counted)
+    with pytest.raises(KeyboardInterrupt):
+        fit(configure("dm", steps=12, **more))
+    assert fit(configure("dm", steps=12, **more)).get_pipe("nccp").model.to_bytes() == unbroken
+    assert len(calls) == 13 + 1
+    with pytest.raises(NccpError, match=r"other settings in \[training\]"):
+        fit(configure("dm", steps=20, **more))
+
+
+def test_threads_give_the_gradient_of_the_whole_batch(configure, monkeypatch):
+    nlp = init_nlp(configure("chart", **{"components.nccp.bf16": False}))
+    encoder, gradients = nlp.get_pipe("nccp").model.layers[0].shims[0].module, []
+    for n_threads in (1, 3):
+        monkeypatch.setattr("spacy_nccp.pipeline.component.threads_for", lambda _, n=n_threads: n)
+        nlp.update(examples_of(nlp) * 20, sgd=False)
+        gradients.append(encoder.layers[0].qkv.weight.grad)
+        encoder.zero_grad()
+    torch.testing.assert_close(*gradients, atol=1e-5, rtol=1e-3)
+
+
+def test_fused_adam_is_thincs():
+    ours, theirs = (Adam(0.01, L2=0.1, grad_clip=1.0, use_averages=False) for _ in range(2))
+    parameter = torch.nn.Parameter(torch.randn(3, 4))
+    weights = parameter.detach().numpy().copy()
+    for size in (5, 0.1, 2):
+        parameter.grad = size * torch.randn(3, 4)
+        weights, _ = theirs((0, "W"), weights, parameter.grad.numpy().copy(), lr_scale=2.0)
+        apply_gradient(ours, (0, "W"), parameter, 2.0)
+    torch.testing.assert_close(parameter.data, torch.from_numpy(weights), atol=2e-4, rtol=0)
