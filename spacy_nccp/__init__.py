@@ -6,6 +6,7 @@ Importing this package loads neither spaCy nor torch, and registers nothing.
 from .corpora.nltk_parser import InputSentence, Parser
 from .errors import NccpError, NonConstituentException, PatternError, StaleParseError, TreebankError
 from .treebanks.files import read_trees, write_trees
+from .treebanks.preparing import prepare
 from .trees import Phrase, Tree
 from .trees.graphs import primary
 from .trees.heads import dependencies
@@ -29,6 +30,7 @@ __all__ = [
     "dependencies",
     "depth",
     "frazier",
+    "prepare",
     "primary",
     "project",
     "read_trees",

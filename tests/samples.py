@@ -1,7 +1,6 @@
 """Trees and strategies that many tests share."""
 
 import io
-from collections import Counter
 
 from hypothesis import strategies as st
 
@@ -46,7 +45,7 @@ def tree(text):
 
 
 def graphs_of(*names):
-    return list(prepare(read("\n".join(TRACED[name] for name in names or TRACED)), Counter(), traces="dag"))
+    return list(prepare(read("\n".join(TRACED[name] for name in names or TRACED)), traces="dag"))
 
 
 def shape(graph):

@@ -6,7 +6,6 @@ import resource
 import statistics
 import sys
 import time
-from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Annotated
@@ -74,7 +73,7 @@ def main(
     output: Path | None = None,
 ) -> None:
     python = benepar_peer.ensure_environment(environment)
-    gold = list(prepare(read_trees(test), Counter(), continuous=True))
+    gold = list(prepare(read_trees(test), continuous=True))
     sentences = [tree.words for tree in gold]
     paragraphs = [" ".join(" ".join(words) for words in sentences[i : i + 10]) for i in range(0, len(sentences), 10)]
 
@@ -96,7 +95,7 @@ def main(
         seconds(lambda: str(nlp(" ".join(SINGLE))._.parse)) for _ in range(50)
     )
 
-    training = list(prepare(read_trees(train), Counter(), continuous=True))
+    training = list(prepare(read_trees(train), continuous=True))
     peer = benepar_peer.run_job(python, training[::10], sentences[::BENEPAR_STEP], single=SINGLE)
     figures |= {"benepar, sentences/s": peer["rate"], "times benepar": ours / peer["rate"]}
     figures["benepar, one sentence, ms"] = 1000 * peer["single"]

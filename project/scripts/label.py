@@ -3,7 +3,6 @@
 import random
 import re
 import sys
-from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated
@@ -51,7 +50,7 @@ def main(
     rng = random.Random(0)
     sentences = list(dict.fromkeys(words for words in sentences_in(nlp, text, rng) if len(words) <= MAX_WORDS))
     sentences = rng.sample(sentences, limit) if 0 < limit < len(sentences) else sentences
-    sentences += dict.fromkeys(tree.words for tree in prepare(read_trees(trees), Counter())) if trees else ()
+    sentences += dict.fromkeys(tree.words for tree in prepare(read_trees(trees))) if trees else ()
     rng.shuffle(sentences)
     for done in write_lessons(parser.model, sentences, output):
         print(f"{done} of {len(sentences)} sentences", flush=True)

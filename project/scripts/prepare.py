@@ -2,7 +2,6 @@
 
 import re
 import sys
-from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -55,9 +54,7 @@ def main(corpus: str, data: Path, output: Path) -> None:
     split = srsly.read_yaml(PROJECT / "project.yml")["vars"]["splits"].get(corpus, {})
     repair: Any = corpus if corpus in REPAIRS else None
     for part in PARTS:
-        trees = list(
-            prepare(trees_of(part, folder, split, skip_malformed=bool(repair)), Counter(), repair=repair, traces="keep")
-        )
+        trees = list(prepare(trees_of(part, folder, split, skip_malformed=bool(repair)), repair=repair, traces="keep"))
         if not trees:
             raise NccpError(f"{folder} has no trees for the {part} set of {corpus}")
         format = "discbracket" if any(tree.is_discontinuous for tree in trees) else "brackets"

@@ -81,7 +81,7 @@ def main(
     nlp, _ = load_pipeline(model, discontinuous=False)
     rules = spacy.blank(nlp.lang or "en")
     rules.add_pipe("sentencizer")
-    gold = list(prepare(read_trees(corpus), Counter(), continuous=True))
+    gold = list(prepare(read_trees(corpus), continuous=True))
     docs = nlp.pipe(doc_from_words(nlp.vocab, tree.words) for tree in gold)
     print(f"gold tokens and sentences: F1 {bracket_f1([[tree] for tree in gold], docs)}")
     for name, (spell, lay_out) in STYLES.items():

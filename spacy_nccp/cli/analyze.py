@@ -1,5 +1,4 @@
 import json
-from collections import Counter
 from collections.abc import Callable
 from functools import cache, partial
 from pathlib import Path
@@ -46,7 +45,7 @@ def analyze(
         )
 
     annotated = read(file, "keep")
-    trees, found = list(prepare(annotated, Counter(), traces=traces)), read(predicted, traces)
+    trees, found = list(prepare(annotated, traces=traces)), read(predicted, traces)
     if file and not trees:
         raise NccpError(f"{file} has no trees to analyse")
     reports: Reports = {}

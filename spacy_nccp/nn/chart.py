@@ -25,6 +25,7 @@ from .parsing import choose_labels
 from .tensors import as_array, as_tensor, take
 
 SPANS_PER_RUN = 1024  # keeps the label scores in the cache, however long a sentence is
+_SHARPNESS = 4  # a margin of 1 is a sure choice, so the scores are too small to be logits
 _REQUIRED = 1e4  # added to the score of a span that must be a phrase
 
 
@@ -206,7 +207,8 @@ def _read_out(
     nodes = dict(zip(chart.key(spans).tolist(), range(len(spans.starts)), strict=True)) if required else {}
     for key, (_, span) in zip(keys.tolist(), required, strict=True):
         needed.setdefault(span.label, []).append(nodes[key])
-    labels, log_probabilities = choose_labels(network, *chart.label_scores(spans), needed)
+    scores, first = chart.label_scores(spans)
+    labels, log_probabilities = choose_labels(network, _SHARPNESS * scores, first, needed)
     tags, first_tag = chart.tag_logits()
     confidence = calibrated(np.exp(log_probabilities), calibration)
     return derivation.trees(words, first_tag + as_array(tags).argmax(1), labels, confidence, network.schemes)

@@ -23,7 +23,7 @@ class Climb(NamedTuple):
 
 def climb(network: PlyNetwork, x: Tensor, lengths: Ints, decide: Callable[[View], Regrouping]) -> Climb:
     """Regroup until each sentence is one node. x: (words, width), sentence after sentence."""
-    derivation = Derivation(lengths)
+    made = []
     ply = Ply.of_words(lengths)
     sizes = np.ones(len(x), dtype=np.int64)
     hidden, summary = network.describe(x, sizes)
@@ -35,7 +35,7 @@ def climb(network: PlyNetwork, x: Tensor, lengths: Ints, decide: Callable[[View]
         regrouping = decide(view)
         children, arities = regrouping.children, regrouping.arities
         parents, weights = network.combinator(take(x, children), take(view.contrast, children), arities)
-        derivation.record(ply, regrouping, as_array(weights))
+        made.append((ply, regrouping, weights))
         parent_sizes = np.add.reduceat(sizes[children], starts_of(arities))
         hidden, parent_summary = network.describe(parents, parent_sizes)
         vectors.append(parents)
@@ -48,6 +48,9 @@ def climb(network: PlyNetwork, x: Tensor, lengths: Ints, decide: Callable[[View]
         sizes = np.concatenate([sizes, parent_sizes])
         ply, roots = ply.after(regrouping)
         rows = rows[~roots]
+    derivation = Derivation(lengths)
+    for ply, regrouping, weights in made:  # only now, so that a GPU need not be waited for in each ply
+        derivation.record(ply, regrouping, as_array(weights))
     return Climb(vectors, torch.cat(hiddens), derivation)
 
 

@@ -8,7 +8,7 @@ from torch import Tensor
 
 
 def as_tensor(array: NDArray[Any], like: Tensor) -> Tensor:
-    return torch.from_numpy(array).to(like.device)
+    return torch.from_numpy(array).to(like.device, non_blocking=like.is_cuda)
 
 
 def as_array(tensor: Tensor) -> NDArray[Any]:

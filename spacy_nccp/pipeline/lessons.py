@@ -63,7 +63,7 @@ def write_lessons(teacher: Model, sentences: Iterable[Sequence[str]], folder: Pa
         path = folder / f"{number:05}.json"
         content = {"version": FORMAT_VERSION, "sentences": some}
         if not path.exists():
-            chunks = sentence_chunks(np.array(list(map(len, some))), threads_for(teacher))
+            chunks = sentence_chunks(np.array(list(map(len, some))), teacher)
             parts = map_in_threads(partial(vectors, some), chunks, threads_for(teacher))
             found = {
                 i: rows for chunk, part in zip(chunks, parts, strict=True) for i, rows in zip(chunk, part, strict=True)

@@ -26,6 +26,7 @@ from .encoders import Text, check_seen, reads_sentences, shim_of, with_words
 from .shim import ModuleShim
 
 WORDS_PER_CHUNK = 4096  # fewer leave the ply loop to Python's overhead; more fall out of the cache
+WORDS_PER_GPU_CHUNK = 32_768
 MIN_WORDS_PER_CHUNK = 512
 MIN_WORDS_PER_THREAD = 64
 
@@ -147,13 +148,10 @@ def _parse_all(decoder: Decoder, model: Model, batch: Batch) -> list[Tree]:
             vectors = xp2torch(array, device=shim.device)
             return decoder.parse(network, vectors, words, requests, shim.fitted.get("calibration"), batch.max_plies)
 
-    n_threads = threads_for(model)
     # Other encoders read whole Docs, and would do so again for every chunk.
-    chunks = (
-        sentence_chunks(_lengths(batch), n_threads) if reads_sentences(encoder) else [list(range(len(batch.requests)))]
-    )
+    chunks = sentence_chunks(_lengths(batch), model) if reads_sentences(encoder) else [list(range(len(batch.requests)))]
     trees: dict[int, Tree] = {}
-    for chunk, found in zip(chunks, map_in_threads(parse_some, chunks, n_threads), strict=True):
+    for chunk, found in zip(chunks, map_in_threads(parse_some, chunks, threads_for(model)), strict=True):
         trees.update(zip(chunk, found, strict=True))
     return [trees[i] for i in range(len(trees))]
 
@@ -175,15 +173,19 @@ def _lengths(batch: Batch) -> Ints:
     return np.array([len(sentence.words) for sentence in batch.text.sentences])
 
 
-def sentence_chunks(lengths: Ints, n_threads: int) -> list[list[int]]:
+def sentence_chunks(lengths: Ints, model: Model) -> list[list[int]]:
     """Sentences of like length, longest first. Chunks shrink towards the end, so that threads finish together."""
+    n_threads, largest = (
+        threads_for(model),
+        WORDS_PER_CHUNK if shim_of(model).device.type == "cpu" else WORDS_PER_GPU_CHUNK,
+    )
     order = np.argsort(-lengths, kind="stable")
     ends = np.cumsum(lengths[order])
     smallest = min(MIN_WORDS_PER_CHUNK, max(MIN_WORDS_PER_THREAD, ends[-1] / n_threads))
     chunks, start, done = [], 0, 0
     while start < len(order):
-        share = (ends[-1] - done) / (2 * n_threads) if n_threads > 1 else WORDS_PER_CHUNK
-        stop = min(int(np.searchsorted(ends, done + min(WORDS_PER_CHUNK, max(smallest, share)))) + 1, len(order))
+        share = (ends[-1] - done) / (2 * n_threads) if n_threads > 1 else largest
+        stop = min(int(np.searchsorted(ends, done + min(largest, max(smallest, share)))) + 1, len(order))
         chunks.append(order[start:stop].tolist())
         start, done = stop, ends[stop - 1]
     return chunks

@@ -20,7 +20,7 @@ REPAIRS = {"masc": masc.repair}
 
 def prepare(
     trees: Iterable[Tree],
-    report: Counter[str],
+    report: Counter[str] | None = None,
     *,
     repair: Repairs | None = None,
     traces: Traces = "drop",
@@ -40,6 +40,7 @@ def prepare(
     continuous (bool): Drop them too, and take the continuous projection of crossing trees.
     sentiment (bool): The labels are sentiments from 0 to 4.
     """
+    report = Counter() if report is None else report
     for original in trees:
         tree = REPAIRS[repair](original) if repair else original
         if tree and traces == "drop":

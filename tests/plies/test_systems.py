@@ -1,6 +1,5 @@
 """One suite for every system, without a network."""
 
-from collections import Counter
 from random import Random
 
 import numpy as np
@@ -108,7 +107,7 @@ def test_gold_targets_decode_to_the_tree(system, data):
 @pytest.mark.parametrize("system", [DB(), DM()], ids=str)
 @pytest.mark.parametrize(("corpus", "part"), [("alpino", "dev"), ("pcc", ""), ("masc", "dev")])
 def test_real_treebanks_decode(system, corpus, part, shared):
-    originals = list(prepare(read_trees(shared(corpus) / part), Counter(), traces="discontinuous"))[:700]
+    originals = list(prepare(read_trees(shared(corpus) / part), traces="discontinuous"))[:700]
     assert list(map(str, round_trip(system, originals, Random(0)))) == list(map(str, originals))
 
 

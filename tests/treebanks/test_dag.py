@@ -101,7 +101,7 @@ def test_search_and_pictures_follow_secondary_edges():
 @pytest.mark.parametrize("corpus", ["masc", "craft"])
 def test_real_treebanks_convert(corpus, shared):
     trees = list(read_trees(shared(corpus) / "dev"))[:1500]
-    graphs, plain = (list(prepare(trees, Counter(), traces=traces)) for traces in ("dag", "drop"))
+    graphs, plain = (list(prepare(trees, traces=traces)) for traces in ("dag", "drop"))
     assert [graph.words for graph in graphs] == [tree.words for tree in plain]
     assert all(sound_edges(graph) == list(graph.secondary) for graph in graphs)
     assert sum(bool(graph.secondary) for graph in graphs) > 200

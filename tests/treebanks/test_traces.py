@@ -48,7 +48,7 @@ def test_other_traces_are_dropped_and_faults_are_counted(trace, report):
 
 
 def test_function_tags_move_to_the_edges():
-    (clean,) = prepare([tree("(S (NP*SUBJ (NN a)) (ADVP|PRT-TMP=2 (RB-1 b)))")], Counter(), separators="*-=")
+    (clean,) = prepare([tree("(S (NP*SUBJ (NN a)) (ADVP|PRT-TMP=2 (RB-1 b)))")], separators="*-=")
     assert str(clean) == "(S (NP (NN a)) (ADVP (RB b)))"
     assert [child.edge for child in clean.root.children] == ["SUBJ", "TMP"]
 
@@ -66,12 +66,12 @@ def test_masc_repairs():
 def test_masc_becomes_the_benchmark_set(shared):
     raw = read_trees(shared("masc") / "test", on_malformed=lambda error: None)
     clean = read_trees(shared("masc-clean") / "test.txt")
-    assert list(map(str, prepare(raw, Counter(), repair="masc"))) == list(map(str, clean))
+    assert list(map(str, prepare(raw, repair="masc"))) == list(map(str, clean))
 
 
 @pytest.mark.parametrize("corpus", ["masc", "craft"])
 def test_real_traces_resolve_and_keep_the_words(shared, corpus):
     raw, report = list(read_trees(shared(corpus) / "dev")), Counter()
     crossing = list(prepare(raw, report, traces="discontinuous"))
-    assert [one.words for one in crossing] == [one.words for one in prepare(raw, Counter())]
+    assert [one.words for one in crossing] == [one.words for one in prepare(raw)]
     assert report["resolved"] > 0.98 * report.total() > 100
