@@ -13,7 +13,7 @@ vars:
   run: "training/default"
   extra: "craft"      # the teacher's second treebank
   text: "unlabelled"  # the folder in `data` whose text the teacher labels, one paragraph a line
-  sentences: 330000   # how many of those to label; 0 for all
+  sentences: 250000   # how many of those to label; 0 for all
   teacher: "training/teacher"
   trials: 20          # of `tune`
   model: "model-best" # the pipeline in `run` that `evaluate` and `package` take

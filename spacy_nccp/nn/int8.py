@@ -16,7 +16,7 @@ from .quantising import PRODUCT_LIMIT, quantise
 from .runtime import CONTRIB, Graph
 from .tensors import as_array
 
-PIECES_PER_RUN = 192  # keeps a run's activations in the cache
+PIECES_PER_RUN = 192  # at width 384, this keeps a run's activations in the cache
 _GELU_MINIMUM = 0.17
 
 
@@ -29,12 +29,14 @@ class Int8Stack:
         for layer in layers:
             x = graph.layer(x, layer)
         self._session = graph.session(x)
+        # Wider weights do not fit the cache at all, so each pass over them should serve more pieces.
+        self._run_size = PIECES_PER_RUN * max(1, layers[0].qkv.in_features // 384) ** 2
 
     def __call__(self, x: Tensor, lengths: Ints) -> Tensor:
         states, starts = as_array(x), starts_of(lengths)
         for length in np.unique(lengths).tolist():
             rows = starts[lengths == length, None] + np.arange(length)
-            for some in np.array_split(rows, min(len(rows), -(-rows.size // PIECES_PER_RUN))):
+            for some in np.array_split(rows, min(len(rows), -(-rows.size // self._run_size))):
                 feed = {"x": states[some.ravel()], "shape": np.array([*some.shape, -1])}
                 states[some.ravel()] = self._session.run(None, feed)[0]
         return torch.from_numpy(states)

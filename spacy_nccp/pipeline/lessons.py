@@ -8,6 +8,7 @@ import random
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import count, takewhile
 from pathlib import Path
 from typing import Any
 
@@ -42,7 +43,7 @@ _TEACHER_FILE = "teacher"
 
 
 def write_lessons(teacher: Model, sentences: Iterable[Sequence[str]], folder: Path) -> Iterator[int]:
-    """Files that are already there are kept, so a run can go on. YIELDS (int): The sentences done so far."""
+    """The sentences should come shuffled. Files that are already there are kept. YIELDS (int): How many are done."""
     shim, encoder = shim_of(teacher), teacher.layers[0]
     if not (reads_sentences(encoder) and isinstance(shim.module, PlyNetwork)) or shim.module.segments:
         raise NccpError("A teacher must be nccp.Parser.v1 on nccp.Encoder.v1, without segmentation")
@@ -60,7 +61,7 @@ def write_lessons(teacher: Model, sentences: Iterable[Sequence[str]], folder: Pa
 
     done = 0
     for number, some in enumerate(minibatch(map(list, sentences), SENTENCES_PER_FILE)):
-        path = folder / f"{number:05}.json"
+        path = _file(folder, number)
         content = {"version": FORMAT_VERSION, "sentences": some}
         if not path.exists():
             chunks = sentence_chunks(np.array(list(map(len, some))), teacher)
@@ -120,35 +121,37 @@ class _Lessons:
         if self.folder is None:
             yield from random.sample(self._examples, len(self._examples))
             return
-        lessons = [lesson for path in sorted(self.folder.glob("[0-9]*.json")) for lesson in _read(path)]
-        if not lessons:
-            raise NccpError(f"{self.folder} has no lessons. The workflow's `label` writes them")
-        random.shuffle(lessons)
         waiting: list[Example] = []
-        for words, vectors, start in lessons:
+        for words, vectors in _read(self.folder):
             while random.random() < self.gold_share:
                 waiting = waiting or random.sample(self._examples, len(self._examples))
                 yield waiting.pop()
-            yield self._example(nlp, words.split("\n"), vectors, start)
+            yield self._example(nlp, words, vectors)
 
-    def _example(self, nlp: Language, words: list[str], vectors: Floats, start: int) -> Example:
+    def _example(self, nlp: Language, words: list[str], vectors: Floats) -> Example:
         if random.random() < self.recase:
             words = list(map(str.lower if random.random() < 0.85 else str.upper, words))
         doc = doc_from_words(nlp.vocab, words)
         doc.user_data[SCHEME_KEY] = random.choice(self.schemes)
-        doc.user_data[LESSON_KEY] = vectors[start : start + len(words)]
+        doc.user_data[LESSON_KEY] = vectors
         return Example(doc, doc)
 
 
-def _read(path: Path) -> Iterator[tuple[str, Floats, int]]:
-    """Each sentence's words as one string, which takes a tenth of the memory, and where its vectors are."""
-    content: Any = srsly.read_json(path)
-    if content["version"] != FORMAT_VERSION:
-        raise NccpError(f"{path} has format version {content['version']}; upgrade spacy-nccp to read it")
-    vectors, start = np.asarray(np.load(path.with_suffix(".npy"), mmap_mode="r")), 0
-    for words in content["sentences"]:
-        yield "\n".join(words), vectors, start
-        start += len(words)
+def _file(folder: Path, number: int) -> Path:
+    return folder / f"{number:05}.json"
+
+
+def _read(folder: Path) -> Iterator[tuple[list[str], Floats]]:
+    """File by file, each shuffled. So memory stays flat, and a student may start while its teacher still writes."""
+    if not _file(folder, 0).exists():
+        raise NccpError(f"{folder} has no lessons. The workflow's `label` writes them")
+    for path in takewhile(Path.exists, (_file(folder, number) for number in count())):
+        content: Any = srsly.read_json(path)
+        if content["version"] != FORMAT_VERSION:
+            raise NccpError(f"{path} has format version {content['version']}; upgrade spacy-nccp to read it")
+        ends = np.cumsum([len(words) for words in content["sentences"]])
+        lessons = list(zip(content["sentences"], np.split(np.load(path.with_suffix(".npy")), ends[:-1]), strict=True))
+        yield from random.sample(lessons, len(lessons))
 
 
 def lesson_of(doc: Doc) -> Floats | None:

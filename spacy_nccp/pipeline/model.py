@@ -25,9 +25,8 @@ from ..trees.graphs import primary
 from .encoders import Text, check_seen, reads_sentences, shim_of, with_words
 from .shim import ModuleShim
 
-WORDS_PER_CHUNK = 4096  # fewer leave the ply loop to Python's overhead; more fall out of the cache
+WORDS_PER_CHUNK = 5000  # fewer leave the ply loop to Python's overhead; more fall out of the cache
 WORDS_PER_GPU_CHUNK = 32_768
-MIN_WORDS_PER_CHUNK = 512
 MIN_WORDS_PER_THREAD = 64
 
 
@@ -174,18 +173,12 @@ def _lengths(batch: Batch) -> Ints:
 
 
 def sentence_chunks(lengths: Ints, model: Model) -> list[list[int]]:
-    """Sentences of like length, longest first. Chunks shrink towards the end, so that threads finish together."""
-    n_threads, largest = (
-        threads_for(model),
-        WORDS_PER_CHUNK if shim_of(model).device.type == "cpu" else WORDS_PER_GPU_CHUNK,
-    )
+    """Sentences of like length, longest first. Each thread gets as many chunks, of like cost."""
+    largest = WORDS_PER_CHUNK if shim_of(model).device.type == "cpu" else WORDS_PER_GPU_CHUNK
+    n_threads = min(threads_for(model), max(1, lengths.sum() // MIN_WORDS_PER_THREAD))
     order = np.argsort(-lengths, kind="stable")
-    ends = np.cumsum(lengths[order])
-    smallest = min(MIN_WORDS_PER_CHUNK, max(MIN_WORDS_PER_THREAD, ends[-1] / n_threads))
-    chunks, start, done = [], 0, 0
-    while start < len(order):
-        share = (ends[-1] - done) / (2 * n_threads) if n_threads > 1 else largest
-        stop = min(int(np.searchsorted(ends, done + min(largest, max(smallest, share)))) + 1, len(order))
-        chunks.append(order[start:stop].tolist())
-        start, done = stop, ends[stop - 1]
-    return chunks
+    # Each sentence has two boundary pieces, and a word of a long one takes part in more plies.
+    costs = np.cumsum((2 + lengths * (1 + lengths / 100))[order])
+    count = n_threads * -(-lengths.sum() // (largest * n_threads))
+    cuts = np.searchsorted(costs, costs[-1] * np.arange(1, count) / count) + 1
+    return [chunk.tolist() for chunk in np.split(order, cuts) if len(chunk)]
