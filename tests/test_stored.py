@@ -11,7 +11,9 @@ from spacy_nccp import read_trees
 
 EXPECTED = list(map(shape, [read(CONTINUOUS)[1], read(CROSSING)[0], *graphs_of("passive")]))
 
-pytestmark = pytest.mark.parametrize("folder", sorted(Path(__file__).with_name("stored").iterdir()), ids=lambda p: p.name)
+pytestmark = pytest.mark.parametrize(
+    "folder", sorted(Path(__file__).with_name("stored").iterdir()), ids=lambda p: p.name
+)
 
 
 def check(trees):

@@ -103,7 +103,7 @@ def _starts_after(words: list[str], ending: str, text: str, touches: bool) -> bo
             return False
         if last in _BEFORE_NUMBERS and text[0].isdigit():
             return False
-    if touches and ending.isascii() and (text[0].isdigit() or text[0].islower()):
+    if touches and ending.isascii() and (text[0].isdigit() or text[0].islower() or len(words[-1]) == 1):
         return False
     if len(ending) > 1:
         return not (text[0].islower() or (ending.endswith("..") and text not in _OPENERS))

@@ -64,6 +64,7 @@ def as_characters(sentence: Sentence, request: Request, *, gold: bool) -> tuple[
 def merge_words(doc: Doc, parsed: list[tuple[Sentence, Tree]]) -> list[tuple[Sentence, Tree]]:
     """Merge the Doc's tokens into the trees' words. RETURNS: The sentences over the new tokens."""
     offsets: list[list[int]] = []
+    marked = {key: [(span.start_char, span.end_char, span) for span in group] for key, group in doc.spans.items()}
     with doc.retokenize() as retokenizer:
         for sentence, tree in parsed:
             ends = list(accumulate(map(len, sentence.words)))
@@ -73,6 +74,11 @@ def merge_words(doc: Doc, parsed: list[tuple[Sentence, Tree]]) -> list[tuple[Sen
             for first, last in zip(firsts, lasts, strict=True):
                 if first < last:
                     retokenizer.merge(doc[sentence.tokens[first] : sentence.tokens[last] + 1])
+    # Merging leaves `doc.spans` pointing at the old tokens' numbers.
+    for key, spans in marked.items():
+        for i, (start, end, old) in enumerate(spans):
+            span = doc.char_span(start, end, old.label, old.kb_id, alignment_mode="expand", span_id=old.id)
+            doc.spans[key][i] = span or doc[:0]
     numbers = {token.idx: token.i for token in doc}
     return [
         (Sentence(doc, [numbers[offset] for offset in some], list(tree.words)), tree)

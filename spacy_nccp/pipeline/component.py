@@ -1,7 +1,6 @@
 """The `nccp` pipeline component."""
 
 import random
-import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -30,19 +29,18 @@ from ..plies.constraints import Request
 from ..plies.schemes import Schemes
 from ..trees import Tree
 from ..trees.transforms import chunk
+from .batcher import doc_batches, shards_of
 from .characters import as_characters, merge_words
-from .encoders import ENCODER_NAME, Text, reads_sentences, shim_of
-from .examples import gold_sentences
+from .encoders import ENCODER_NAME, Text, shim_of
+from .examples import gold_sentences, warn_of_unseen
 from .incremental import CodeStream, tree_from_codes
 from .lessons import lesson_of
-from .model import Batch, Gradients, Output, threads_for
+from .model import Batch, Gradients, Output
 from .progress import Progress
 from .requests import REQUIRED_SPANS, choose_scheme, place_required, required_spans
 from .scorer import DEFAULT_SCHEME, judge_phrases, score_parses
 from .starting import start_model
 
-TOKENS_PER_BATCH = 50_000  # in `pipe`, so that long Docs do not pile up
-MIN_WORDS_PER_SHARD = 128  # of a training batch that threads share
 UPDATES_PER_RELEASE = 100
 
 Predictions = list[list[tuple[Sentence, Tree]]]
@@ -141,7 +139,7 @@ class ConstituencyParser(TrainablePipe):
         self.progress = Progress(Path(progress), self.model, nlp.config if nlp else {}) if progress else None
 
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 1000) -> Iterator[Doc]:
-        for docs in _batches(stream, batch_size):
+        for docs in doc_batches(stream, batch_size):
             try:
                 with collection_paused():
                     self.set_annotations(docs, self.predict(docs))
@@ -202,14 +200,13 @@ class ConstituencyParser(TrainablePipe):
             return losses
         reuse_freed_memory()
         set_dropout_rate(self.model, drop)
-        network, n_tokens = shim_of(self.model).module, max(1, sum(map(len, examples)))
-        # Listeners see the whole batch, and codes are averages that each step moves.
-        divisible = reads_sentences(self.model.layers[0]) and not getattr(network, "coder", None)
-        n_threads = min(threads_for(self.model), max(1, n_tokens // MIN_WORDS_PER_SHARD)) if divisible else 1
-        kinds = [[one for one in examples if (lesson_of(one.reference) is None) == gold] for gold in (True, False)]
-        shards = list(enumerate(filter(None, (kind[i::n_threads] for kind in kinds for i in range(n_threads)))))
-        parts = map_in_threads(lambda shard: self._learn(shard[1], seed + 2 * shard[0], n_tokens), shards, n_threads)
-        losses[self.name] += sum(parts)
+        shards, n_threads = shards_of(examples, self.model)
+        n_tokens = max(1, sum(map(len, examples)))
+
+        def learn(number: int) -> float:
+            return self._learn(shards[number], seed + 2 * number, n_tokens)
+
+        losses[self.name] += sum(map_in_threads(learn, range(len(shards)), n_threads))
         if sgd is not None:
             self.finish_update(sgd)
         self._n_updates += 1
@@ -232,7 +229,9 @@ class ConstituencyParser(TrainablePipe):
             if not gold:
                 return 0.0
             requests, gold_words, trees = zip(*gold, strict=True)
-            self._report_unseen(zip((request.scheme for request in requests), trees, strict=True))
+            warn_of_unseen(
+                self.schemes, self._reported, zip((request.scheme for request in requests), trees, strict=True)
+            )
             batch = replace(self._batch(docs, gold_words, requests, seed), gold=trees)
         output, backprop = self.model.begin_update(batch)
         loss, gradients = self.get_loss(examples, output)
@@ -258,7 +257,8 @@ class ConstituencyParser(TrainablePipe):
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
         examples = list(examples)
         references = [example.reference for example in examples]
-        self._report_unseen((self._request(doc).scheme, tree) for doc in references for tree in trees_of(doc))
+        trees = ((self._request(doc).scheme, tree) for doc in references for tree in trees_of(doc))
+        warn_of_unseen(self.schemes, self._reported, trees)
         return super().score(examples, **kwargs)
 
     def calibrate(self, examples: Iterable[Example]) -> None:
@@ -306,18 +306,6 @@ class ConstituencyParser(TrainablePipe):
         scheme = choose_scheme(self.schemes, name, self.discontinuous)
         return Request(scheme, self.schemes[scheme].discontinuous and self.discontinuous is not False)
 
-    def _report_unseen(self, trees: Iterable[tuple[int, Tree]]) -> None:
-        known = [{"", *(label for chain in scheme.chains for label in chain)} for scheme in self.schemes]
-        for scheme, tree in trees:
-            for node in tree.nodes:
-                if node.label not in known[scheme] and (scheme, node.label) not in self._reported:
-                    self._reported.add((scheme, node.label))
-                    warnings.warn(
-                        f"The label {node.label!r} was not in the training data, so it cannot be predicted. If it has "
-                        f"a function tag, set the reader's `separators`. It is in {str(tree)[:300]}",
-                        stacklevel=3,
-                    )
-
     def __reduce__(self) -> tuple[Any, ...]:
         # Runs `__init__` again, so that a worker process has the attributes too.
         return (
@@ -329,16 +317,3 @@ class ConstituencyParser(TrainablePipe):
     def __setstate__(self, state: dict[str, Any]) -> None:
         for name, value in state.items():
             setattr(self, name, value)
-
-
-def _batches(docs: Iterable[Doc], max_docs: int) -> Iterator[list[Doc]]:
-    batch: list[Doc] = []
-    n_tokens = 0
-    for doc in docs:
-        batch.append(doc)
-        n_tokens += len(doc)
-        if len(batch) >= max_docs or n_tokens >= TOKENS_PER_BATCH:
-            yield batch
-            batch, n_tokens = [], 0
-    if batch:
-        yield batch

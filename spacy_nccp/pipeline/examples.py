@@ -1,12 +1,15 @@
 """The gold trees of spaCy's examples."""
 
+import warnings
 from bisect import bisect_right
+from collections.abc import Iterable
 from itertools import accumulate
 
 from spacy.training import Example
 
 from ..attributes.sentences import Sentence
 from ..attributes.store import trees_of
+from ..plies.schemes import Schemes
 from ..trees import Tree
 
 
@@ -27,3 +30,17 @@ def gold_sentences(example: Example) -> list[tuple[Sentence, Tree]]:
 
 def _size(text: str) -> int:
     return len("".join(text.split()))
+
+
+def warn_of_unseen(schemes: Schemes, reported: set[tuple[int, str]], trees: Iterable[tuple[int, Tree]]) -> None:
+    """Name each gold label that its scheme lacks, unless it is in `reported`, which it then joins."""
+    known = [{"", *(label for chain in scheme.chains for label in chain)} for scheme in schemes]
+    for scheme, tree in trees:
+        for node in tree.nodes:
+            if node.label not in known[scheme] and (scheme, node.label) not in reported:
+                reported.add((scheme, node.label))
+                warnings.warn(
+                    f"The label {node.label!r} was not in the training data, so it cannot be predicted. If it has "
+                    f"a function tag, set the reader's `separators`. It is in {str(tree)[:300]}",
+                    stacklevel=3,
+                )

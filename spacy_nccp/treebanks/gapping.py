@@ -16,17 +16,20 @@ def fill_gaps(annotated: Annotated) -> list[Draft]:
     for conjuncts in _coordinations(annotated):
         indexed = {draft for members in conjuncts.values() for draft in members.values()}
         holders = indexed | {above for draft in indexed for above in draft.ancestors()}
+        shareable = annotated.overt - holders
         template = max(conjuncts, key=lambda conjunct: _fullness(annotated, conjunct, conjuncts[conjunct]))
+        counterparts = conjuncts.pop(template)
         for gapped, remnants in conjuncts.items():
-            pairs = [(conjuncts[template][i], remnant) for i, remnant in remnants.items() if i in conjuncts[template]]
-            for child, host in _imitate(template, gapped, pairs, annotated) if gapped is not template else ():
-                is_word = child.word is not None
-                if child in annotated.overt - holders and not (
-                    is_word and is_punctuation(child.word or "", child.label)
-                ):
+            pairs = [(counterparts[index], remnant) for index, remnant in remnants.items() if index in counterparts]
+            for child, host in _imitate(template, gapped, pairs, annotated):
+                if child in shareable and not _is_mark(child):
                     annotated.report[child.share_with(host, child.edge)] += 1
                     shared += [child] * bool(child.secondary)
     return shared
+
+
+def _is_mark(draft: Draft) -> bool:
+    return draft.word is not None and is_punctuation(draft.word, draft.label)
 
 
 def _coordinations(annotated: Annotated) -> Iterator[dict[Draft, dict[str, Draft]]]:
@@ -55,7 +58,7 @@ def _fullness(annotated: Annotated, conjunct: Draft, members: dict[str, Draft]) 
     inside = {draft for member in members.values() for draft in member.walk()}
     others = [draft for draft in conjunct.walk() if draft in annotated.overt and draft not in inside]
     marked = any(member not in annotated.gap_indices for member in members.values())
-    return marked, sum(draft.word is None or not is_punctuation(draft.word, draft.label) for draft in others)
+    return marked, sum(not _is_mark(draft) for draft in others)
 
 
 def _imitate(template: Draft, gapped: Draft, pairs: list[Pair], annotated: Annotated) -> Iterator[Pair]:
@@ -93,6 +96,6 @@ def _is_complement(child: Draft, parent: str) -> bool:
         return child.label in (("IN", "TO", "P") if parent == "PP" else ("RB", "AD"))
     if parent[:1] == "V" and child.label[:1] == "N":
         return child.edge in ("", "PRD", "OBJ")
-    return child.label[:1] == (
-        "V" if parent[:1] in ("S", "V") or parent == "IP" else "N" if parent[:1] == "N" else None
-    )
+    if parent[:1] in ("S", "V") or parent == "IP":
+        return child.label[:1] == "V"
+    return parent[:1] == child.label[:1] == "N"

@@ -101,14 +101,14 @@ class Evaluation:
     def scores(self) -> dict[str, float]:
         """Scores in percent. `disc_` scores are given if either side has a crossing phrase.
 
-        `shared_` scores are given if both have secondary edges, and sentiment's if both have sentiments.
+        `shared_` scores are given if either has a secondary edge, and sentiment's if both have sentiments.
         """
         return {
             **self.brackets.scores(),
             "exact": _percent(self.exact, self.sentences),
             "tags": _percent(self.right_tags, self.words),
             **(self.crossing.scores("disc_") if self.crossing.gold or self.crossing.predicted else {}),
-            **(self.shared.scores("shared_") if self.shared.gold and self.shared.predicted else {}),
+            **(self.shared.scores("shared_") if self.shared.gold or self.shared.predicted else {}),
             **self.sentiment.scores(),
         }
 

@@ -84,6 +84,9 @@ def test_segmentation_makes_words_and_keeps_the_text(configure, tmp_path):
     doc = nlp.make_doc("子猫が眠る。")
     doc.spans["nccp_required"] = [doc[1:3]]
     assert "猫が" in [phrase.text for phrase in nlp(doc)._.parse.find()]
+    doc = nlp.make_doc("子猫が眠る。")
+    doc.spans["notes"] = [spacy.tokens.Span(doc, 3, 5, "verb")]
+    assert [(span.text, span.label_) for span in nlp(doc).spans["notes"]] == [("眠る", "verb")]
 
 
 def test_sentiment_alone_and_beside_syntax(configure, tmp_path):

@@ -182,7 +182,7 @@ def test_threads_give_the_gradient_of_the_whole_batch(configure, monkeypatch):
     nlp = init_nlp(configure("chart", **{"components.nccp.bf16": False}))
     encoder, gradients = nlp.get_pipe("nccp").model.layers[0].shims[0].module, []
     for n_threads in (1, 3):
-        monkeypatch.setattr("spacy_nccp.pipeline.component.threads_for", lambda _, n=n_threads: n)
+        monkeypatch.setattr("spacy_nccp.pipeline.batcher.threads_for", lambda _, n=n_threads: n)
         nlp.update(examples_of(nlp) * 20, sgd=False)
         gradients.append(encoder.layers[0].qkv.weight.grad)
         encoder.zero_grad()

@@ -107,7 +107,7 @@ def test_gold_targets_decode_to_the_tree(system, data):
 @pytest.mark.parametrize("system", [DB(), DM()], ids=str)
 @pytest.mark.parametrize(("corpus", "part"), [("alpino", "dev"), ("pcc", ""), ("masc", "dev")])
 def test_real_treebanks_decode(system, corpus, part, shared):
-    originals = list(prepare(read_trees(shared(corpus) / part), traces="discontinuous"))[:700]
+    originals = list(prepare(read_trees(shared(corpus) / part), traces="discontinuous", primary=True))[:700]
     assert list(map(str, round_trip(system, originals, Random(0)))) == list(map(str, originals))
 
 
@@ -217,3 +217,12 @@ def test_gm_makes_overlapping_groups_in_one_ply():
 def test_cliques_of_the_thesis():
     assert [list(part) for part in cliques(np.array([[1, 1, 0], [1, 1, 1], [0, 1, 1]], dtype=bool))] == [[0, 1], [1, 2]]
     assert cliques(np.array([[1, 1, 0, 1], [1, 1, 1, 0], [0, 1, 1, 1], [1, 0, 1, 1]], dtype=bool)) is None
+
+
+@pytest.mark.parametrize("system", GRAPH_SYSTEMS, ids=str)
+@pytest.mark.parametrize("corpus", ["alpino", "masc"])
+def test_real_graphs_decode(system, corpus, shared):
+    graphs = [
+        one for one in prepare(read_trees(shared(corpus) / "dev"), traces="dag", punctuation=True) if one.secondary
+    ]
+    assert all(shape(round_trip(system, [one], Random(0))[0]) == shape(one) for one in graphs[:150])

@@ -1,8 +1,13 @@
+from contextlib import suppress
+
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from samples import read
 
 from spacy_nccp import TreebankError, read_trees
 from spacy_nccp.treebanks.traces import drop_traces
+from spacy_nccp.trees.plain import from_plain, to_plain
 
 SINICA = """#1:1.[7] S(agent:NP(Head:Nab:小貓)|Head:VC2:追|goal:NP(Head:Nab:蝴蝶))#。(PERIODCATEGORY)
 #2:2.[8] NP(Head:Nab:雨)#
@@ -29,3 +34,13 @@ def test_keyaki_has_null_elements_without_a_tag():
     (tree,) = read("( (IP-MAT (NP-SBJ *pro*) (PP;*OB1* (NP (N 雪)) (P を)) (CONJ *) (VB 見る)) (ID 1_a;JP))")
     assert (str(drop_traces(tree)), tree.name) == ("(IP (PP (NP (N 雪)) (P を)) (VB 見る))", "1_a;JP")
     assert drop_traces(read("(S (SYM *) (NN note))")[0]).words == ("*", "note")
+
+
+@given(st.lists(st.tuples(st.integers(0, len(SINICA)), st.sampled_from(["", *"()|:# \n"])), max_size=4))
+@settings(max_examples=300)
+def test_damaged_sinica_gives_trees_or_our_error(edits):
+    text = SINICA
+    for place, mark in edits:
+        text = text[:place] + mark + text[place + 1 :]
+    with suppress(TreebankError):
+        assert all(from_plain(to_plain(tree)) == tree for tree in read(text, "sinica"))

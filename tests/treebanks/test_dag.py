@@ -1,9 +1,11 @@
 from collections import Counter
 
 import pytest
-from samples import TRACED, graphs_of, read, shape, written
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from samples import TRACED, graphs_of, read, shape, trees, written
 
-from spacy_nccp import TreebankError, primary, read_trees, to_latex, to_svg, to_text
+from spacy_nccp import Tree, TreebankError, primary, read_trees, to_latex, to_svg, to_text
 from spacy_nccp.treebanks.preparing import prepare
 from spacy_nccp.trees.graphs import sound_edges
 from spacy_nccp.trees.scoring import CONVENTIONS, Evaluation
@@ -100,8 +102,21 @@ def test_search_and_pictures_follow_secondary_edges():
 
 @pytest.mark.parametrize("corpus", ["masc", "craft"])
 def test_real_treebanks_convert(corpus, shared):
-    trees = list(read_trees(shared(corpus) / "dev"))[:1500]
-    graphs, plain = (list(prepare(trees, traces=traces)) for traces in ("dag", "drop"))
+    some = list(read_trees(shared(corpus) / "dev"))[:1500]
+    graphs, plain = (list(prepare(some, traces=traces)) for traces in ("dag", "drop"))
     assert [graph.words for graph in graphs] == [tree.words for tree in plain]
     assert all(sound_edges(graph) == list(graph.secondary) for graph in graphs)
     assert sum(bool(graph.secondary) for graph in graphs) > 200
+
+
+@given(trees(), st.randoms(use_true_random=True))
+@settings(max_examples=300)
+def test_any_indices_give_an_acyclic_graph_with_every_word(tree, rng):
+    def indexed(label):
+        return rng.choice(["S", "VP", "NP", "PRN", label]) + rng.choice(["", "", "-1", "-2", "=1", "=2"])
+
+    words = [rng.choice(["w", "w", "w", "w", "*-1", "*T*-1", "*RNR*-2", "*PRO*", "*"]) for _ in tree.words[1:]]
+    tags = ["VB" if word == "w" else "-NONE-" for word in ["w", *words]]
+    nodes = [node._replace(label=indexed(node.label)) for node in tree.nodes]
+    (graph,) = prepare([Tree(("w", *words), tuple(tags), tuple(nodes))], traces="dag")
+    assert len(graph.words) == tags.count("VB") and sound_edges(graph) == list(graph.secondary)
