@@ -14,7 +14,7 @@ import spacy
 from spacy.tokens import Doc, Span
 
 from spacy_nccp import NccpError
-from spacy_nccp.pipeline.model import PACKAGED_MODEL
+from spacy_nccp.pipeline.architectures import PACKAGED_MODEL
 from spacy_nccp.plies.calibration import calibrated, calibration_error, fit_curve
 
 QUESTION = "What did the old man say about it?"
