@@ -84,9 +84,10 @@ def _shapes(tree: Tree, layout: Layout, marked: Container[int]) -> Iterator[str]
         halo = 'stroke="#fff" stroke-width="3" paint-order="stroke"' * (not tree.sentiments)
         texts.append(_text(x[index], y[index], node.label, f'font-weight="bold" fill="{ink}" {halo}'))
     for parent, child, _ in tree.secondary:
-        ends = f"M{x[parent]} {y[parent] + 5}Q{x[parent]} {y[child] - ROW // 2} {x[child] + 6} {y[child] - 14}"
+        bar, left, top = y[parent] + 11, x[child] + 6, y[child] - 14
+        ends = f"M{x[parent]} {bar}Q{left} {min(bar, top - ROW // 2)} {left} {top}"
         yield f'<path d="{ends}" stroke="{_SHARED}" stroke-dasharray="5 3" fill="none"/>'
-        yield f'<circle cx="{x[child] + 6}" cy="{y[child] - 14}" r="2.5" fill="{_SHARED}"/>'
+        yield f'<circle cx="{left}" cy="{top}" r="2.5" fill="{_SHARED}"/>'
     for index, sentiment in enumerate(tree.sentiments):
         if sentiment:
             mood, colour = list(_MOODS.items())[sentiment.level]
