@@ -1,26 +1,23 @@
 """benepar's attributes: constituents as unlabelled Spans, with a unary chain as one."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from itertools import islice
 from typing import Any
 
-from spacy.tokens import Span, Token
+from spacy.tokens import Doc, Span, Token
 
 from ..errors import NccpError, NonConstituentException
 from ..trees.notation import bracket
 from .lookup import look_up, trimmed
 from .placed import Constituent, Placed
-from .store import index_of
+from .store import index_of, stale
 
 _BENEPAR_KEY = ("._.", "_constituent_data", None, None)
 
 
-def _find(span: Span, verify: bool = True) -> tuple[Placed, Constituent] | None:
-    """None for white space. What hands out other spans must `verify` all the sentence's tokens."""
+def _find(span: Span) -> tuple[Placed, Constituent] | None:
+    """None for white space."""
     found = look_up(span)
-    if verify and found is not None and not found[0].fits(span.doc):
-        found = look_up(span, renew=True)
     if found is None:
         if index_of(span.doc) is None:
             raise NccpError('The Doc is not parsed. Add the component with nlp.add_pipe("nccp")')
@@ -29,43 +26,63 @@ def _find(span: Span, verify: bool = True) -> tuple[Placed, Constituent] | None:
     return found  # type: ignore[return-value]
 
 
+def _spans(doc: Doc, placed: Placed, ranks: Iterable[int]) -> list[Span]:
+    """Only these are checked against the Doc, so that a walk over a long sentence stays linear."""
+    items, spans = placed.outline.items, []
+    for rank in ranks:
+        (start, end), constituent = items[rank]
+        span = Span(doc, constituent[0], constituent[1])
+        if span.start_char != start or span.end_char != end:
+            raise stale(span[0].text)
+        spans.append(span)
+    return spans
+
+
 def labels(span: Span) -> tuple[str, ...]:
-    found = _find(span, False)
+    found = _find(span)
     return () if found is None else found[1][2]
 
 
 def parse_string(span: Span) -> str:
     found = _find(span)
-    return "" if found is None else bracket(found[0].tree, found[1][3])
+    if found is None:
+        return ""
+    placed, (start, end, _, index, _) = found
+    if end - start > 1 and not placed.fits(span.doc, start, end):
+        raise stale(span[0].text)
+    return bracket(placed.tree, index)
 
 
 def constituents(span: Span) -> Iterator[Span]:
     found, doc = _find(span), span.doc
     if found is None:
         return iter(())
-    return iter([doc[span.start : span.end], *[Span(doc, one[0], one[1]) for one in found[0].within(found[1])]])
+    placed, rank = found[0], found[1][4]
+    return iter([doc[span.start : span.end], *_spans(doc, placed, range(rank + 1, placed.outline.ends[rank]))])
 
 
 def children(span: Span) -> Iterator[Span]:
     found = _find(span)
-    spans: list[Span] = []
-    for start, end, *_ in found[0].within(found[1]) if found else ():
-        if not spans or start >= spans[-1].end:
-            spans.append(Span(span.doc, start, end))
-    return iter(spans)
+    if found is None:
+        return iter(())
+    placed, rank = found[0], found[1][4]
+    ends, ranks, child = placed.outline.ends, [], rank + 1
+    while child < ends[rank]:
+        ranks.append(child)
+        child = ends[child]
+    return iter(_spans(span.doc, placed, ranks))
 
 
 def parent(span: Span) -> Span | None:
     found, doc = _find(span), span.doc
-    if found is None:
+    if found is None or (rank := found[0].outline.parents[found[1][4]]) < 0:
         return None
-    placed, (_, own_end, _, _, own_rank) = found
-    above = [one for one in islice(placed.constituents.values(), own_rank) if one[1] >= own_end]
-    if not above:
-        return None
-    words = Span(doc, *above[-1][:2])
+    (words,) = _spans(doc, found[0], [rank])
     # The root stands for its sentence, which may have white space around it.
-    sentence = words.sent if len(above) == 1 and doc.has_annotation("SENT_START") else words
+    around = [doc[i] for i in (words.start - 1, words.end) if 0 <= i < len(doc)] if rank == 0 else ()
+    sentence = (
+        words.sent if any(token.text.isspace() for token in around) and doc.has_annotation("SENT_START") else words
+    )
     return sentence if trimmed(sentence) == words else words
 
 

@@ -33,7 +33,7 @@ def look_up(span: Span, renew: bool = False) -> Found | None:
         return look_up(words) if len(words) else None
     elif not placed or span.start > placed.tokens[-1]:
         renew |= index.stray is not None  # no need to look again
-    elif placed.fits(span.doc):
+    elif placed.fits(span.doc, span.start, span.end):
         return placed, None
     if renew:
         raise stale(span[0].text)

@@ -1,8 +1,9 @@
 """A tree in its place among a Doc's tokens."""
 
+from bisect import bisect_left
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice
+from typing import NamedTuple
 
 from spacy.tokens import Doc
 
@@ -16,6 +17,14 @@ Constituent = tuple[int, int, tuple[str, ...], int, int]
 Characters = tuple[int, int]
 
 
+class Outline(NamedTuple):
+    """By rank: each constituent, its parent's rank or -1, and the rank after the last one below it."""
+
+    items: list[tuple[Characters, Constituent]]
+    parents: list[int]
+    ends: list[int]
+
+
 @dataclass(frozen=True)
 class Placed:
     """A tree, and the token index and character offset of each of its words."""
@@ -24,13 +33,18 @@ class Placed:
     tokens: list[int]
     offsets: list[int]
 
-    def fits(self, doc: Doc) -> bool:
-        """Whether the words are still these tokens."""
-        last = self.tokens[-1]
+    def fits(self, doc: Doc, start: int = 0, end: int | None = None) -> bool:
+        """Whether the words are still these tokens; or only those from the token `start` up to the token `end`."""
+        first, stop = (
+            bisect_left(self.tokens, start),
+            bisect_left(self.tokens, self.tokens[-1] + 1 if end is None else end),
+        )
+        last = self.tokens[stop - 1]
         return (
-            last < len(doc)
-            and [doc[i].idx for i in self.tokens] == self.offsets
-            and len(doc[last]) == len(self.tree.words[-1])
+            first < stop
+            and last < len(doc)
+            and [doc[i].idx for i in self.tokens[first:stop]] == self.offsets[first:stop]
+            and len(doc[last]) == len(self.tree.words[stop - 1])
         )
 
     def extent(self, index: int) -> tuple[int, int]:
@@ -58,7 +72,13 @@ class Placed:
                 found[characters] = start, stop, above + label, top, rank
         return found
 
-    def within(self, top: Constituent) -> list[Constituent]:
-        """All below `top`, in pre-order."""
-        end = top[1]
-        return [one for one in islice(self.constituents.values(), top[4] + 1, None) if one[0] < end]
+    @cached_property
+    def outline(self) -> Outline:
+        parents, ends = [], [len(self.constituents)] * len(self.constituents)
+        above: list[tuple[int, int]] = []
+        for start, end, _, _, rank in self.constituents.values():
+            while above and above[-1][1] <= start:
+                ends[above.pop()[0]] = rank
+            parents.append(above[-1][0] if above else -1)
+            above.append((rank, end))
+        return Outline(list(self.constituents.items()), parents, ends)

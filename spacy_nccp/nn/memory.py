@@ -33,10 +33,11 @@ def release_free_memory() -> None:
 @contextmanager
 def collection_paused() -> Iterator[None]:
     """A batch's trees have no cycles, but they live long enough to set off full collections, at a tenth of the time."""
-    was_enabled = gc.isenabled()
+    if not gc.isenabled():  # perhaps by another thread, which will turn it on again
+        yield
+        return
     gc.disable()
     try:
         yield
     finally:
-        if was_enabled:
-            gc.enable()
+        gc.enable()

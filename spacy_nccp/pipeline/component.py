@@ -138,6 +138,10 @@ class ConstituencyParser(TrainablePipe):
         self.teacher = teacher
         self.progress = Progress(Path(progress), self.model, nlp.config if nlp else {}) if progress else None
 
+    def __call__(self, doc: Doc) -> Doc:
+        with collection_paused():
+            return super().__call__(doc)
+
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 1000) -> Iterator[Doc]:
         for docs in doc_batches(stream, batch_size):
             try:

@@ -33,10 +33,8 @@ def read(source: Source) -> Iterator[Tree]:
                 rows, start = [], 0
             elif mark == "#BOS" and _NUMBER.fullmatch("".join(fields[1:2])):
                 raise source.error(number, f"#BOS, but the sentence from line {start} has no #EOS")
-            elif not mark.startswith("%%") or _is_row(_uncommented(fields)):
-                # Where tabs alone make the columns, a word may have spaces in it.
-                tabbed = _uncommented([field.strip() for field in line.split("\t") if field.strip()])
-                rows.append((number, tabbed if _is_row(tabbed) else _uncommented(fields)))
+            elif (row := _row(line, fields)) or not mark.startswith("%%"):
+                rows.append((number, row))
         elif mark in ("#BOT", "#EOT"):
             in_table = mark == "#BOT"
         elif mark == "#BOS":
@@ -47,26 +45,32 @@ def read(source: Source) -> Iterator[Tree]:
         raise source.error(start, "the sentence that starts here has no #EOS")
 
 
-def _uncommented(fields: list[str]) -> list[str]:
-    return fields[: next((i for i in range(5, len(fields)) if fields[i].startswith("%%")), None)]
+def _row(line: str, fields: list[str]) -> list[str]:
+    """The columns without the comment, or none if the line is no row.
 
-
-def _is_row(fields: list[str]) -> bool:
-    """Version 3 has an odd number of columns and version 4 an even one; parents are in every second."""
-    return len(fields) >= 5 and all(map(_NUMBER.fullmatch, fields[5 - len(fields) % 2 :: 2]))
+    Version 3 has an odd number of columns and version 4 an even one; parents are in every second.
+    """
+    # Where tabs alone make the columns, a word may have spaces in it.
+    tabbed = [[field.strip() for field in line.split("\t") if field.strip()]] if " " in line else []
+    for row in (*tabbed, fields):
+        if "%%" in line:
+            row = row[: next((i for i in range(5, len(row)) if row[i].startswith("%%")), None)]
+        if len(row) >= 5 and _NUMBER.fullmatch("".join(row[5 - len(row) % 2 :: 2])):
+            return row
+    return []
 
 
 def _build(rows: list[tuple[int, list[str]]], name: str) -> Tree:
     drafts, links = [], []
     for position, (line, fields) in enumerate(rows):
-        if not _is_row(fields):
+        if not fields:
             raise TreebankError(f"line {line} is not: word, lemma (version 4), tag, morphology, edge, parent number")
         word, lemma, tag, morph, *rest = fields if len(fields) % 2 == 0 else [fields[0], BLANK, *fields[1:]]
         drafts.append(Draft(tag, word, position, unblank(rest[0]), unblank(lemma), unblank(morph)))
         links.append(list(zip(rest[::2], rest[1::2], strict=True)))
     # Phrases follow the words, so a word that looks like #500 stays a word.
-    wanted = {f"#{parent}" for edges in links for _, parent in edges}
-    phrases = {draft.word[1:]: draft for draft in drafts if draft.word and draft.word in wanted - {"#0"}}
+    wanted = {f"#{parent}" for edges in links for _, parent in edges} - {"#0"}
+    phrases = {draft.word[1:]: draft for draft in drafts if draft.word and draft.word in wanted}
     for phrase in phrases.values():
         phrase.word = None
     for draft, edges, (line, _) in zip(drafts, links, rows, strict=True):
@@ -81,7 +85,7 @@ def _build(rows: list[tuple[int, list[str]]], name: str) -> Tree:
 
 
 def unblank(value: str | None) -> str:
-    return "" if value in (None, BLANK) else str(value)
+    return "" if value is None or value == BLANK else value
 
 
 def sentence_numbers(trees: Iterable[Tree]) -> Iterator[tuple[int, Tree]]:

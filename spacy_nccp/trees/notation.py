@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -24,6 +25,9 @@ def unescape(text: str) -> str:
     return _ESCAPED.sub(lambda match: _UNESCAPES[match[0]], text) if "B-" in text else text
 
 
+_label = lru_cache(maxsize=1 << 12)(escape)
+
+
 def _leaf(word: str) -> str:
     if not _UNSAFE_OR_BACKSLASH.search(word):
         return word
@@ -34,8 +38,6 @@ def _leaf(word: str) -> str:
 def bracket(tree: Tree, top: int | None = None, *, numbered: bool = False) -> str:
     """Write the tree from `top` down. Leaves are numbered (discbracket) if asked, or if phrases cross."""
     words, labels, children = tree.words, tree.labels, tree.children
-    if _UNSAFE.search("".join(labels) if top is None else "".join(labels[i] for i in tree.preorder(top))):
-        labels = tuple(map(escape, labels))
     parts: list[str] = []
     stack = [tree.size - 1 if top is None else top]
     previous = -1
@@ -44,14 +46,14 @@ def bracket(tree: Tree, top: int | None = None, *, numbered: bool = False) -> st
         if index < 0:
             parts.append(")")
         elif children[index]:
-            parts.append(f" ({labels[index]}")
+            parts.append(f" ({_label(labels[index])}")
             stack.append(-1)
             stack += children[index][::-1]
         elif numbered:
-            parts.append(f" ({labels[index]} {index}={_leaf(words[index])})")
+            parts.append(f" ({_label(labels[index])} {index}={_leaf(words[index])})")
         elif previous >= 0 and index != previous + 1:
             return bracket(tree, top, numbered=True)
         else:
-            parts.append(f" ({labels[index]} {_leaf(words[index])})")
+            parts.append(f" ({_label(labels[index])} {_leaf(words[index])})")
             previous = index
     return "".join(parts)[1:]

@@ -21,12 +21,16 @@ class Layout(NamedTuple):
 
 def printable(text: str) -> str:
     """Control characters would break XML, or steer a terminal."""
+    if text.isprintable():
+        return text
     unsafe = ("Cc", "Cs", "Cn", "Zl", "Zp")
     return "".join("\ufffd" if unicodedata.category(char) in unsafe else char for char in text)
 
 
 def cells(text: str) -> int:
     """The width on a terminal."""
+    if text.isascii():
+        return len(text)
     narrow = [char for char in text if unicodedata.category(char) not in ("Mn", "Me", "Cf")]
     return len(narrow) + sum(unicodedata.east_asian_width(char) in "WF" for char in narrow)
 

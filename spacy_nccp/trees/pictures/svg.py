@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Container, Iterator
+from functools import lru_cache
 from html import escape
 
 from ..tree import Tree
@@ -19,6 +20,7 @@ _MOODS = {
 }
 
 
+@lru_cache(maxsize=1 << 14)
 def _measure(text: str) -> int:
     """Pixels at 14px, on the wide side, since the reader's fonts are unknown."""
     wide = sum(char in "mwMW@%…—" or unicodedata.category(char) in ("Lu", "So") for char in text)

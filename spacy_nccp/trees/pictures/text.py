@@ -14,12 +14,13 @@ def to_text(tree: Tree) -> str:
     x, height = layout.centres, 2 * max(layout.rows)
     y = [height - 2 * row for row in layout.rows]
     grid = [[" "] * layout.width for _ in range(height + 2)]
-    for index, children in enumerate(tree.children):
-        below = {x[child] for child in children}
-        first, last = min(below, default=0), max(below, default=-1)
-        for column in range(first, last + 1):
-            ways = (column > first, column < last, column == x[index], column in below)
-            grid[y[index] + 1][column] = _JOINTS.get("".join(str(int(way)) for way in ways), "─")
+    for index, node in enumerate(tree.nodes, len(tree.words)):
+        below, bar = {x[child] for child in node.children}, grid[y[index] + 1]
+        first, last = min(below), max(below)
+        bar[first : last + 1] = "─" * (last + 1 - first)
+        for column in {*below, x[index]}:
+            ways = f"{column > first:d}{column < last:d}{column == x[index]:d}{column in below:d}"
+            bar[column] = _JOINTS.get(ways, "─")
     for child, parent in enumerate(tree.parents[:-1]):
         for line in range(y[parent] + 2, y[child]):
             grid[line][x[child]] = "│"  # where it crosses a bar, it runs in front

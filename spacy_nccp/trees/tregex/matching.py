@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 from itertools import compress, islice
 
 from ..tree import Phrase, Tree
-from .relations import RELATIONS, Nodes, relation_of, repeated
+from .relations import ORDERS, RELATIONS, Nodes, relation_of, repeated
 from .syntax import Condition, NodePattern, parse_pattern
 
 Names = dict[str, int]
@@ -47,7 +47,7 @@ class Pattern:
             for node in compress(range(len(nodes.labels)), map(self._top.accepts, nodes.labels))
             for names in islice(search.node(self._top, node, {}), 1)
         }
-        order = [node for node in (nodes.top, *nodes.below(nodes.top)) if node in found] if len(found) > 1 else found
+        order = [node for node in nodes.preorder if node in found] if len(found) > 1 else found
         return [
             Match(tree.phrase(nodes.in_tree(node)), {k: tree.phrase(nodes.in_tree(v)) for k, v in found[node].items()})
             for node in order
@@ -108,6 +108,8 @@ class _Search:
             labels, target = self.nodes.labels, parts[-1]
             if len(parts) > 1:
                 others = repeated(RELATIONS[kind[0]], self.nodes, node, lambda other: parts[0].accepts(labels[other]))
+            elif kind in ORDERS:
+                others = iter(ORDERS[kind](self.nodes, node, target.accepts))
             else:
                 others = iter(relation_of(kind)(self.nodes, node))
             for other in others:

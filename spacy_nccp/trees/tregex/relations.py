@@ -1,11 +1,15 @@
 """A tree as Tregex sees it, and the nodes that each relation reaches."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property, partial
+from itertools import islice
 
 from ..graphs import sound_edges
 from ..tree import ROOT, Tree
+
+Accepts = Callable[[str], bool]
 
 
 class Nodes:
@@ -17,6 +21,7 @@ class Nodes:
     def __init__(self, tree: Tree) -> None:
         n, size = len(tree.words), tree.size
         self.tree = tree
+        self._sorted: dict[tuple[Accepts, bool], tuple[list[int], list[int]]] = {}
         self.labels = [*tree.labels, *tree.words]
         self.children = [*((size + i,) for i in range(n)), *tree.children[n:], *[()] * n]
         for parent, child, _ in sound_edges(tree):
@@ -46,6 +51,17 @@ class Nodes:
     def below(self, node: int) -> Iterator[int]:
         """In pre-order."""
         return repeated(lambda nodes, one: nodes.children[one][::-1], self, node)
+
+    @cached_property
+    def preorder(self) -> list[int]:
+        return [self.top, *self.below(self.top)]
+
+    def sorted_by_edge(self, accepts: Accepts, by_end: bool) -> tuple[list[int], list[int]]:
+        """RETURNS: The starts, or the ends, of the accepted nodes in order, and those nodes."""
+        if (accepts, by_end) not in self._sorted:
+            edges = {node: self.extent(node)[by_end] for node in self.preorder[1:] if accepts(self.labels[node])}
+            self._sorted[accepts, by_end] = sorted(edges.values()), sorted(edges, key=edges.__getitem__)
+        return self._sorted[accepts, by_end]
 
 
 Relation = Callable[[Nodes, int], Iterable[int]]
@@ -95,15 +111,26 @@ def _sisters(direction: int, limit: int | None, nodes: Nodes, node: int) -> Sequ
     return [sister for row in rows for sister in row[row.index(node) + 1 :][:limit]]
 
 
-def _in_order(direction: int, adjacent: bool, nodes: Nodes, node: int) -> Iterator[int]:
-    """The nodes whose words all come after this one's, or all before."""
+def _in_order(direction: int, adjacent: bool, nodes: Nodes, node: int, accepts: Accepts) -> Iterable[int]:
+    """The accepted nodes whose words all come after this one's, or all before."""
     start, end = nodes.extent(node)
-    for other in nodes.below(nodes.top):
-        distance = nodes.extent(other)[0] - end if direction > 0 else start - nodes.extent(other)[1]
-        if distance == 0 or (distance > 0 and not adjacent):
-            yield other
+    edge = end if direction > 0 else start
+    edges, others = nodes.sorted_by_edge(accepts, adjacent and direction < 0)
+    low = bisect_left(edges, edge)
+    if adjacent:
+        return others[low : bisect_right(edges, edge)]
+    if direction > 0:
+        return map(others.__getitem__, range(low, len(others)))
+    return (other for other in islice(others, low) if nodes.extent(other)[1] <= start)
 
 
+# These reach most of a tree, so they look only among the nodes whose labels fit.
+ORDERS = {
+    ".": partial(_in_order, 1, True),
+    "..": partial(_in_order, 1, False),
+    ",": partial(_in_order, -1, True),
+    ",,": partial(_in_order, -1, False),
+}
 RELATIONS: dict[str, Relation] = {
     "<": _children,
     ">": _parent,
@@ -111,10 +138,6 @@ RELATIONS: dict[str, Relation] = {
     ">>": partial(repeated, _parent),
     "==": lambda nodes, node: (node,),
     "<=": lambda nodes, node: (node, *nodes.children[node]),
-    ".": partial(_in_order, 1, True),
-    "..": partial(_in_order, 1, False),
-    ",": partial(_in_order, -1, True),
-    ",,": partial(_in_order, -1, False),
 }
 for _mark, _down in (
     (",", partial(_nth_child, 1)),
@@ -133,7 +156,7 @@ RELATIONS["$"] = RELATIONS["$$"] = lambda nodes, node: (
 )
 
 RANKED = r"[<>]-?[1-9][0-9]{0,8}"
-SYMBOL = "|".join([RANKED, *map(re.escape, sorted(RELATIONS, key=len, reverse=True))])
+SYMBOL = "|".join([RANKED, *map(re.escape, sorted([*RELATIONS, *ORDERS], key=len, reverse=True))])
 
 
 def relation_of(symbol: str) -> Relation:
