@@ -56,7 +56,6 @@ setup(
             "nccp.CausalEncoder.v1 = spacy_nccp.pipeline.encoders:build_causal_encoder",
         ],
         "spacy_misc": [
-            *(f"nccp.{name}.v1 = spacy_nccp.plies:{name}" for name in ("CB", "CM", "DB", "DM", "GB", "GM")),
             "nccp.Patterns.v1 = spacy_nccp.nn.nonlocal_features:Patterns",
             "nccp.Teacher.v1 = spacy_nccp.pipeline.lessons:load_teacher",
         ],

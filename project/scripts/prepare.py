@@ -10,8 +10,8 @@ import srsly
 import typer
 
 from spacy_nccp import NccpError, Tree, read_trees, write_trees
+from spacy_nccp.files import files_below
 from spacy_nccp.treebanks.export import sentence_numbers
-from spacy_nccp.treebanks.files import files_below
 from spacy_nccp.treebanks.preparing import REPAIRS, prepare
 
 PROJECT = Path(__file__).parent.parent

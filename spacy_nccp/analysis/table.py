@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from ..errors import NccpError
+from ..files import whole_or_nothing
 from ..trees.pictures.layout import cells, printable
 
 MAX_BARS = 25
@@ -54,7 +55,8 @@ class Table(NamedTuple):
         axes.set_xticks(range(len(rows)), names, parse_math=False, **slanted)
         axes.set(title=self.title, xlabel=self.columns[0])
         axes.legend()
-        figure.savefig(path)
+        with whole_or_nothing(path) as file:
+            figure.savefig(file, format="svg")
 
 
 def commonest(counts: Counter[str], n: int) -> str:

@@ -10,58 +10,11 @@ _CLOSER = re.compile(r"[\"'”’»›)\]}」』）]+")
 _CONTINUATION = re.compile(r"[,;:]")
 _ITEM_NUMBER = re.compile(r"\d{1,3}(\.\d{1,2})*|[IVX]{1,4}|[A-Za-z]")
 # Those that spaCy's tokenizer parts from their full stop, in one case or another.
-_TITLES = frozenset(
-    [
-        "mr",
-        "mrs",
-        "ms",
-        "dr",
-        "prof",
-        "gen",
-        "col",
-        "lt",
-        "sgt",
-        "cpl",
-        "capt",
-        "pvt",
-        "maj",
-        "gov",
-        "sen",
-        "rev",
-        "hon",
-        "st",
-        "mt",
-        "messrs",
-    ]
-)
-_BEFORE_NUMBERS = frozenset(
-    ["no", "nos", "fig", "figs", "eq", "vol", "p", "pp", "ch", "sec", "art", "ref", "approx", "ext", "tel"]
-)
+_TITLES = frozenset("mr mrs ms dr prof gen col lt sgt cpl capt pvt maj gov sen rev hon st mt messrs".split())
+_BEFORE_NUMBERS = frozenset("no nos fig figs eq vol p pp ch sec art ref approx ext tel".split())
 # It keeps the full stop on these, though they may end a sentence.
 _FINAL_ABBREVIATION = re.compile(r"([A-Za-z]\.){2,}|(Inc|Corp|Co|Ltd|Jr|Bros|etc)\.|…")
-_OPENERS = frozenset(
-    [
-        "The",
-        "A",
-        "An",
-        "It",
-        "He",
-        "She",
-        "They",
-        "We",
-        "You",
-        "This",
-        "That",
-        "These",
-        "There",
-        "But",
-        "However",
-        "In",
-        "If",
-        "When",
-        "What",
-    ]
-)
+_OPENERS = frozenset("The A An It He She They We You This That These There But However In If When What".split())
 _PARTICLES = "とっのはがをにもで"  # after a Japanese quotation, the sentence goes on
 
 

@@ -16,7 +16,7 @@ from spacy.tokens import Doc
 
 from ..errors import StaleParseError
 from ..trees import Tree
-from ..trees.plain import to_plain, trusted_tree
+from ..trees.plain import from_plain, to_plain, trusted_tree
 from .placed import Placed
 
 _TREE = "nccp_tree"
@@ -97,6 +97,13 @@ def trees_of(doc: Doc) -> list[Tree]:
     """The Doc's trees as they are stored; none if it is not parsed."""
     index = index_of(doc)
     return [placed.tree for placed in index.whole()] if index else []
+
+
+def check_trees(doc: Doc) -> None:
+    """Raise an error unless all that is stored as a tree is one. Reading a Doc takes that on trust."""
+    for key, plain in doc.user_data.items():
+        if _kind(key) == _TREE:
+            from_plain(plain)
 
 
 def stale(word: str) -> StaleParseError:

@@ -1,8 +1,12 @@
 """The `nccp` command. Commands import spaCy only if they need it, since that takes seconds."""
 
+import atexit
+import gc
 import os
+import signal
 import sys
 import warnings
+from typing import Any
 
 import typer
 
@@ -12,12 +16,14 @@ from .convert import convert
 from .distribute import distribute
 from .draw import draw
 from .evaluate import evaluate
+from .options import tell
 from .parse import parse
 from .query import query
 
+OBJECTS_PER_COLLECTION = 50_000
+
 app = typer.Typer(
     help="Constituency parsing, and tools for treebanks. A file named - is standard input or output.",
-    no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
@@ -25,11 +31,22 @@ app = typer.Typer(
 for command in (parse, evaluate, convert, query, draw, analyze, distribute):
     app.command()(command)
 
+# Releases of Typer keep it in different modules.
+UsageError: Any = typer.BadParameter.__base__
+
 
 def main() -> None:
     warnings.formatwarning = lambda message, *_, **__: f"nccp: warning: {message}\n"  # type: ignore[assignment]
+    # As an exception, it lets a half-written file be deleted.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    # Trees and torch are millions of objects, which the collector would go through again and again, and at the exit.
+    gc.set_threshold(OBJECTS_PER_COLLECTION)
+    atexit.register(gc.freeze)
     try:
-        app(prog_name="nccp")
+        sys.exit(app(sys.argv[1:] or ["--help"], prog_name="nccp", standalone_mode=False) or 0)
+    except UsageError as error:
+        tell(f"{error.format_message().rstrip('.')}. See `{error.ctx.command_path if error.ctx else 'nccp'} --help`")
+        sys.exit(2)
     except NccpError as error:
         sys.exit(f"nccp: {' '.join(str(error).splitlines())}")
     except BrokenPipeError:

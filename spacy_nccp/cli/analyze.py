@@ -68,7 +68,6 @@ def analyze(
     tables = {name: table for name in report or reports if (table := reports[name]()).rows or report}
     for name, table in tables.items():
         if plots and table.plotted:
-            plots.mkdir(parents=True, exist_ok=True)
             table.plot(plots / f"{name}.svg")
     plain = {name: table.plain() for name, table in tables.items()}
     print(json.dumps(plain) if as_json else "\n\n".join(map(str, tables.values())))

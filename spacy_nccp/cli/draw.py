@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from ..errors import NccpError
-from ..treebanks.files import STANDARD_STREAM, whole_or_nothing
+from ..files import STANDARD_STREAM, whole_or_nothing
 from ..trees.pictures import to_html, to_latex, to_svg, to_text
 from .options import Encoding, From, Output, Traces, paired, read_prepared
 

@@ -1,4 +1,3 @@
-import re
 import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -8,11 +7,11 @@ import typer
 
 from ..corpora import texts
 from ..errors import NccpError
+from ..files import STANDARD_STREAM, files_below, whole_or_nothing
 from ..treebanks.docbin import dump_docs
-from ..treebanks.files import STANDARD_STREAM, files_below, whole_or_nothing, write_trees
+from ..treebanks.files import write_trees
 from ..treebanks.formats import format_of_suffix
 from ..trees import graphs
-from ..trees.notation import unescape
 from .options import Discontinuous, Encoding, Model, Output, Primary, To
 
 DOCS_PER_BATCH = 512
@@ -60,7 +59,7 @@ def parse(
 
     def prepared(text: str) -> Any:
         if tokenized:
-            return doc_from_words(nlp.vocab, [unescape(word) for word in re.split(r"[ \t]+", text)])
+            return doc_from_words(nlp.vocab, texts.tokens(text))
         if not lines:
             return text
         doc = nlp.make_doc(text)

@@ -4,7 +4,7 @@ from typing import Annotated
 import typer
 
 from ..errors import NccpError
-from ..treebanks.files import STANDARD_STREAM, whole_or_nothing
+from ..files import STANDARD_STREAM, whole_or_nothing
 from .options import Encoding, From, SkipMalformed, Traces, read_prepared
 
 

@@ -1,14 +1,12 @@
 """The same pipeline on Ray Data."""
 
 import os
-import shutil
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, Literal
-from uuid import uuid4
 
 from ..errors import NccpError
-from ..treebanks.files import files_below
+from ..files import files_below, renamed_when_done
 from .texts import paragraphs, pieces, sources
 
 try:
@@ -98,16 +96,11 @@ def read_dataset(paths: Sequence[Path], encoding: str = "utf-8") -> Any:
 
 def write_dataset(dataset: Any, folder: Path, format: Literal["parquet", "jsonl"]) -> None:
     """Write a new folder, which takes its name only once it is complete. All nodes must reach its parent."""
-    folder = folder.resolve()
     if folder.exists() and (folder.is_file() or any(folder.iterdir())):
         raise NccpError(f"{folder} already exists")
-    partial = folder.with_name(f".{folder.name}.{uuid4().hex[:8]}.partial")
-    partial.mkdir(parents=True)
-    try:
+    with renamed_when_done(folder) as partial:
+        partial.mkdir()
         if format == "parquet":
             dataset.write_parquet(str(partial))
         else:
             dataset.write_json(str(partial), force_ascii=False)
-        os.replace(partial, folder)
-    finally:
-        shutil.rmtree(partial, ignore_errors=True)

@@ -1,12 +1,14 @@
 """Text files as a stream of pieces that are small enough to be Docs."""
 
 import re
+import warnings
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from ..errors import NccpError
-from ..treebanks.files import files_below, open_binary
+from ..files import files_below, open_binary
 from ..treebanks.source import Source, check_encoding
+from ..trees.notation import unescape
 
 MAX_CHARS = 100_000  # of one Doc; a longer paragraph is cut between sentences
 
@@ -21,7 +23,7 @@ def sources(paths: Iterable[str | Path], encoding: str) -> Iterator[Source]:
             with open_binary(file) as stream:
                 source = Source(str(file), stream, encoding)
                 if "\0" in stream.peek(1).decode(encoding, "ignore"):
-                    raise source.error(None, f"this is not {encoding} text. If it is UTF-16, give --encoding utf-16")
+                    raise source.error(None, f"it has zero bytes, so it is not {encoding} text. Try --encoding utf-16")
                 yield source
 
 
@@ -63,3 +65,11 @@ def lines(source: Source) -> Iterator[str]:
             raise NccpError(f"{source.name}, line {number}: one sentence of over {10 * MAX_CHARS:,} characters")
         if text := line.strip():
             yield text
+
+
+def tokens(line: str) -> list[str]:
+    """Only ASCII space parts tokens, since tokenisers write a no-break space inside one, as in 1 1/2."""
+    words = re.split(r"[ \t]+", line)
+    if len(line.split()) > len(words):
+        warnings.warn("no-break and other special spaces stay inside a token, and do not part two", stacklevel=1)
+    return [unescape(word) for word in words]

@@ -13,7 +13,7 @@ from ..plies.calibration import Curve, calibrated
 from ..plies.cky import Spans, decode
 from ..plies.constraints import Request
 from ..plies.ply import Floats, Ints, Rows, ranks_in, starts_of
-from ..plies.skeleton import EMPTY, Skeleton
+from ..plies.skeleton import Skeleton
 from ..plies.system import continuous
 from ..trees import Tree
 from ..trees.graphs import primary
@@ -74,8 +74,7 @@ class Chart:
         network, schemes = self.network, self.schemes[spans.sentences]
         hidden = network.span_norm(self.differences(spans) + network.span_bias).relu()
         logits, first = network.label_logits(hidden, schemes)
-        empty = np.array([network.schemes.chain_ids(i, [EMPTY])[0] for i in range(len(network.schemes))])
-        return logits.scatter(1, as_tensor(empty[schemes, None] - first, logits), 0.0), first
+        return logits.scatter(1, as_tensor(network.schemes.empty_ids[schemes, None] - first, logits), 0.0), first
 
     def tag_logits(self) -> tuple[Tensor, int]:
         hidden = self.network.hidden(self.leaves).relu()
@@ -114,7 +113,7 @@ def score_gold(
     gold, gold_labels = _gold_spans(network, trees, schemes)
     keys = chart.key(gold)
     order = np.argsort(keys)
-    empty = np.array([network.schemes.chain_ids(i, [EMPTY])[0] for i in schemes.tolist()])
+    empty = network.schemes.empty_ids[schemes]
 
     def with_costs(spans: Spans) -> Tensor:
         scores, first = chart.label_scores(spans)
@@ -152,8 +151,8 @@ def _gold_spans(network: ChartNetwork, trees: Sequence[Tree], schemes: Ints) -> 
         for children in skeleton.children[skeleton.n_words :]:
             extents.append((extents[children[0]][0], extents[children[-1]][1]))
         rows += [(number, *extent) for extent in extents]
-        empty, *ids = network.schemes.chain_ids(scheme, [EMPTY, *skeleton.chains])
-        labels += [empty if label < 0 else label for label in ids]
+        ids = network.schemes.chain_ids(scheme, skeleton.chains)
+        labels += [network.schemes.empty_ids[scheme] if label < 0 else label for label in ids]
     return _spans(rows), np.array(labels)
 
 

@@ -34,12 +34,12 @@ def score_gold(
     if network.segments:
         leaves, lengths, _, scored["segmentation"] = join_characters(network, leaves, lengths, requests)
 
-    climbed, views = follow(network, leaves, lengths, gold.regroupings)
+    climbed, views, _ = follow(network, leaves, lengths, gold.regroupings)
     scored |= {name: Scored(logits, gold.targets[name]) for name, logits in signals(network, views).items()}
     scored[TAG] = classes(network.tag_logits(climbed.hidden[: len(leaves)], np.repeat(schemes, lengths)), gold.tags)
     scored[LABEL] = classes(network.label_logits(climbed.hidden, schemes[climbed.derivation.owners()]), gold.labels)
     if gold.shuffled is not None:
-        second = signals(network, follow(network, take(leaves, gold.shuffled), lengths, gold.regroupings)[1])
+        second = signals(network, follow(network, take(leaves, gold.shuffled), lengths, gold.regroupings).views)
         scored |= {f"{name}_shuffled": Scored(logits, gold.targets[name]) for name, logits in second.items()}
     if views and isinstance(network.system, DM):
         scored |= _score_affinities(network, network.system, views, gold, scored[DISCONTINUITY].logits)

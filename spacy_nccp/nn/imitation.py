@@ -1,6 +1,7 @@
 """Training on a teacher's scores: both networks climb the same plies, which either of them may choose."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 import torch
@@ -8,12 +9,12 @@ from torch import Tensor
 
 from ..plies.constraints import Constraints, Request
 from ..plies.pairs import GoldNodes
-from ..plies.ply import Floats, Ints, Regrouping
+from ..plies.ply import Floats, Ints
 from ..plies.system import AFFINITY, DISCONTINUITY, IGNORE, JOINT
 from .forcing import affinities, signals
-from .loop import Climb, climb, follow
+from .loop import Trace, follow, trace
 from .losses import LABEL, TAG, Scored
-from .network import PlyNetwork, View
+from .network import PlyNetwork
 from .noise import generator, resting
 from .parsing import next_ply
 from .tensors import as_array, as_tensor
@@ -42,47 +43,34 @@ def score_lesson(
     leaves = student.leaves(vectors, lengths, schemes)
     with resting():
         hints = teacher.network.leaves_of_projected(as_tensor(lesson, vectors), lengths, schemes)
+    lead = partial(next_ply, Constraints(lengths, requests))
     if generator().random() < teacher.own_plies:
-        ours, regroupings = _lead(student, leaves, lengths, requests)
+        ours = trace(student, leaves, lengths, lead)
         with resting():
-            theirs = follow(teacher.network, hints, lengths, regroupings)
+            theirs = follow(teacher.network, hints, lengths, ours.regroupings)
     else:
         with resting():
-            theirs, regroupings = _lead(teacher.network, hints, lengths, requests)
-        ours = follow(student, leaves, lengths, regroupings)
+            theirs = trace(teacher.network, hints, lengths, lead)
+        ours = follow(student, leaves, lengths, theirs.regroupings)
 
-    found = _logits(student, *ours, schemes)
+    found = _logits(student, ours, schemes)
     with resting():
-        wanted = _logits(teacher.network, *theirs, schemes)
+        wanted = _logits(teacher.network, theirs, schemes)
     if DISCONTINUITY in found:
         flagged = as_array(torch.maximum(found[DISCONTINUITY], wanted[DISCONTINUITY])) > _PAIRED_FROM
-        pairs = GoldNodes([view.ply for view in ours[1]], regroupings, flagged).discontinuous_pairs()
-        (found[AFFINITY],) = affinities(student, ours[1], pairs)
+        pairs = GoldNodes([view.ply for view in ours.views], ours.regroupings, flagged).discontinuous_pairs()
+        (found[AFFINITY],) = affinities(student, ours.views, pairs)
         with resting():
-            (wanted[AFFINITY],) = affinities(teacher.network, theirs[1], pairs)
+            (wanted[AFFINITY],) = affinities(teacher.network, theirs.views, pairs)
     targets = {name: _softened(logits, teacher.temperature) for name, logits in wanted.items()}
     if JOINT in targets:
-        targets[JOINT][np.cumsum(np.concatenate([view.ply.lengths for view in ours[1]])) - 1] = IGNORE
+        targets[JOINT][np.cumsum(np.concatenate([view.ply.lengths for view in ours.views])) - 1] = IGNORE
     scored = {name: Scored(_cooled(logits, teacher.temperature), targets[name]) for name, logits in found.items()}
     return scored | {"hint": Scored((leaves - hints).square().mean(1))}
 
 
-def _lead(
-    network: PlyNetwork, x: Tensor, lengths: Ints, requests: Sequence[Request]
-) -> tuple[tuple[Climb, list[View]], list[Regrouping]]:
-    constraints = Constraints(lengths, requests)
-    views, regroupings = [], []
-
-    def decide(view: View) -> Regrouping:
-        views.append(view)
-        with torch.no_grad():
-            regroupings.append(next_ply(constraints, view))
-        return regroupings[-1]
-
-    return (climb(network, x, lengths, decide), views), regroupings
-
-
-def _logits(network: PlyNetwork, climbed: Climb, views: list[View], schemes: Ints) -> dict[str, Tensor]:
+def _logits(network: PlyNetwork, traced: Trace, schemes: Ints) -> dict[str, Tensor]:
+    climbed, views, _ = traced
     owners, n_words = schemes[climbed.derivation.owners()], len(climbed.vectors[0])
     tags, _ = network.tag_logits(climbed.hidden[:n_words], owners[:n_words])
     return signals(network, views) | {TAG: tags, LABEL: network.label_logits(climbed.hidden, owners)[0]}

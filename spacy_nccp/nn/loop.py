@@ -54,14 +54,26 @@ def climb(network: PlyNetwork, x: Tensor, lengths: Ints, decide: Callable[[View]
     return Climb(vectors, torch.cat(hiddens), derivation)
 
 
-def follow(
-    network: PlyNetwork, x: Tensor, lengths: Ints, regroupings: Sequence[Regrouping]
-) -> tuple[Climb, list[View]]:
-    """Climb by given regroupings. RETURNS: Also the view of each ply."""
-    views: list[View] = []
+class Trace(NamedTuple):
+    """A climb with the view and the regrouping of each ply, which training needs and parsing need not keep."""
 
-    def decide(view: View) -> Regrouping:
+    climb: Climb
+    views: list[View]
+    regroupings: list[Regrouping]
+
+
+def trace(network: PlyNetwork, x: Tensor, lengths: Ints, decide: Callable[[View], Regrouping]) -> Trace:
+    views, regroupings = [], []
+
+    def note(view: View) -> Regrouping:
         views.append(view)
-        return regroupings[view.ply.height]
+        with torch.no_grad():
+            regroupings.append(decide(view))
+        return regroupings[-1]
 
-    return climb(network, x, lengths, decide), views
+    return Trace(climb(network, x, lengths, note), views, regroupings)
+
+
+def follow(network: PlyNetwork, x: Tensor, lengths: Ints, regroupings: Sequence[Regrouping]) -> Trace:
+    """Climb by given regroupings."""
+    return trace(network, x, lengths, lambda view: regroupings[view.ply.height])

@@ -9,7 +9,7 @@ from torch import Tensor, nn
 
 from ..plies import SYSTEMS
 from ..plies.ply import Floats, Ints, Ply
-from ..plies.system import AFFINITY, DISCONTINUITY, JOINT, ORIENTATION, PRIMARY, SHARING
+from ..plies.system import AFFINITY, JOINT
 from ..trees.sentiment import LEVELS
 from .base import Network
 from .combinators import COMBINATORS
@@ -56,9 +56,6 @@ class Affinity(nn.Module):
         return products.sum(1) * contrast.shape[1] ** -0.5 + self.bias
 
 
-_SIGNALS = {JOINT: GapSignal, **dict.fromkeys([ORIENTATION, DISCONTINUITY, SHARING, PRIMARY], NodeSignal)}
-
-
 class PlyNetwork(Network):
     def __init__(
         self,
@@ -82,8 +79,8 @@ class PlyNetwork(Network):
         self.summary = nn.Sequential(nn.Linear(2 * width, context_width), nn.LayerNorm(context_width))
         self.context = CONTEXTS[context](context_width)
         self.combinator = COMBINATORS[composition](width, context_width)
-        signals = [name for name in self.system.signals if name in _SIGNALS]
-        self.signals = nn.ModuleDict({name: _SIGNALS[name](context_width) for name in signals})
+        kinds = {name: GapSignal if name == JOINT else NodeSignal for name in self.system.signals if name != AFFINITY}
+        self.signals = nn.ModuleDict({name: kind(context_width) for name, kind in kinds.items()})
         if AFFINITY in self.system.signals:
             self.affinity = Affinity(width, context_width)
         if segments:

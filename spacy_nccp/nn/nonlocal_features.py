@@ -13,6 +13,8 @@ from torch.nn import functional
 from ..plies.cky import Spans
 from ..plies.ply import Ints
 from ..plies.schemes import Schemes
+from ..plies.skeleton import Skeleton
+from ..plies.system import IGNORE
 from ..trees import Tree
 from ..trees.patterns import Occurrence, occurrences
 from .losses import Scored
@@ -51,13 +53,11 @@ class Patterns:
 
 def _with_labels(tree: Tree, size: int, schemes: Schemes, scheme: int) -> list[tuple[Occurrence, set[int]]]:
     """Each occurrence, with the label chains at or below its children."""
-    chains: list[tuple[str, ...]] = [()] * len(tree.words)
-    for node in tree.nodes:
-        chains.append((node.label, *(chains[node.children[0]] if len(node.children) == 1 else ())))
-    ids = schemes.chain_ids(scheme, chains)
-    tops = [bool(chain) and len(tree.children[parent]) > 1 for chain, parent in zip(chains, tree.parents, strict=True)]
+    skeleton = Skeleton.of(tree)
+    ids = schemes.chain_ids(scheme, [skeleton.chains[number] for number in skeleton.numbers])
+    unlabelled = {IGNORE, schemes.empty_ids[scheme]}
     return [
-        (found, {ids[i] for child in found.children for i in tree.preorder(child) if tops[i] and ids[i] >= 0})
+        (found, {ids[i] for child in found.children for i in tree.preorder(child)} - unlabelled)
         for found in occurrences(tree, size)
     ]
 

@@ -13,6 +13,7 @@ from ..nn.combinators import Composition
 from ..nn.network import PlyNetwork
 from ..nn.nonlocal_features import Patterns
 from ..plies import CM, SYSTEMS, System
+from ..plies.cky import check_lengths
 from ..plies.system import JOINT
 from .encoders import build_encoder
 from .model import Decoder, parser_layer
@@ -20,7 +21,7 @@ from .model import Decoder, parser_layer
 PACKAGED_MODEL = Path(__file__).parent.parent / "models" / "en" / "model"
 
 PLIES = Decoder(PlyNetwork, forcing.score_gold, parsing.parse)
-CHART = Decoder(chart.ChartNetwork, chart.score_gold, chart.parse)
+CHART = Decoder(chart.ChartNetwork, chart.score_gold, chart.parse, check_lengths)
 
 Context = Literal["attention", "lstm"]
 

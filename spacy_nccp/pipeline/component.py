@@ -20,6 +20,7 @@ from ..attributes.extensions import ROOT_LABEL_KEY, SCHEME_KEY
 from ..attributes.sentences import Sentence, sentences_of, set_sentence_starts
 from ..attributes.store import store_trees, trees_of
 from ..errors import NccpError
+from ..files import whole_or_nothing
 from ..nn.imitation import Teacher
 from ..nn.losses import weighted_loss
 from ..nn.memory import collection_paused, release_free_memory, reuse_freed_memory
@@ -289,6 +290,22 @@ class ConstituencyParser(TrainablePipe):
         """The tree that these codes stand for. The words are only copied into it; by default they are the codes."""
         self._require_trained()
         return tree_from_codes(self.model, self._request(None), codes, words)
+
+    def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
+        """An interrupted save leaves the weights of the last one."""
+        super().to_disk(path, exclude=[*exclude, "model"])
+        if "model" not in exclude:
+            with whole_or_nothing(Path(path, "model")) as file:
+                file.write(self.model.to_bytes())
+
+    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "ConstituencyParser":
+        try:
+            super().from_disk(path, exclude=exclude)
+        except NccpError:
+            raise
+        except ValueError as error:
+            raise NccpError(f"{path} is damaged, or is not this config's model: {error}") from error
+        return self
 
     def _require_trained(self) -> None:
         if not shim_of(self.model).trained:

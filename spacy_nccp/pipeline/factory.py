@@ -7,6 +7,7 @@ from spacy.language import Language
 from thinc.api import Model
 
 from ..attributes import extensions
+from . import architectures  # noqa: F401  (registers the systems)
 from .component import ConstituencyParser
 from .requests import REQUIRED_SPANS
 

@@ -25,12 +25,12 @@ from ..attributes.building import doc_from_words
 from ..attributes.extensions import SCHEME_KEY
 from ..attributes.sentences import Sentence
 from ..errors import NccpError
+from ..files import whole_or_nothing
 from ..nn.imitation import Teacher
 from ..nn.network import PlyNetwork
 from ..nn.tensors import as_array
 from ..nn.threads import map_in_threads
 from ..plies.ply import Floats
-from ..treebanks.files import whole_or_nothing
 from .corpus import Corpus
 from .encoders import Text, reads_sentences, shim_of
 from .model import parsing_network, sentence_chunks, threads_for

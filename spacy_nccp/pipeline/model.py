@@ -36,6 +36,7 @@ class Decoder(NamedTuple):
     network: type[Network]
     score: Callable[..., dict[str, Scored]]
     parse: Callable[..., list[Tree]]
+    check_lengths: Callable[[Ints], None] | None = None  # so that a sentence is refused before it is encoded
 
 
 class Survey(NamedTuple):
@@ -115,6 +116,8 @@ def _init(
 
 
 def _forward(decoder: Decoder, model: Model, batch: Batch, is_train: bool) -> tuple[Output, Callable[..., Batch]]:
+    if decoder.check_lengths:
+        decoder.check_lengths(_lengths(batch))
     if batch.gold is None and batch.lesson is None:
         return Output(trees=_parse_all(decoder, model, batch)), lambda _: batch
     shim, encoder = shim_of(model), model.layers[0]

@@ -14,7 +14,7 @@ import srsly
 from thinc.api import Model, Optimizer
 
 from ..errors import NccpError
-from ..treebanks.files import whole_or_nothing
+from ..files import whole_or_nothing
 
 FORMAT_VERSION = 1
 SECONDS_PER_SAVE = 300

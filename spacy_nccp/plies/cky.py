@@ -19,12 +19,16 @@ class Spans(NamedTuple):
     ends: Ints
 
 
-def decode(lengths: Ints, score: Callable[[Spans], Floats]) -> tuple[Spans, Derivation]:
-    """RETURNS: The spans of the best bracketings, numbered as the derivation's nodes."""
+def check_lengths(lengths: Ints) -> None:
     if lengths.max() > MAX_WORDS:
         raise NccpError(
             f"The chart takes sentences of up to {MAX_WORDS} words, not {lengths.max()}. A ply parser has no limit"
         )
+
+
+def decode(lengths: Ints, score: Callable[[Spans], Floats]) -> tuple[Spans, Derivation]:
+    """RETURNS: The spans of the best bracketings, numbered as the derivation's nodes."""
+    check_lengths(lengths)
     offsets = starts_of(lengths * (lengths + 1))
     splits = np.zeros(int((lengths * (lengths + 1)).sum()), dtype=np.int16)
     for chosen in _groups(lengths):

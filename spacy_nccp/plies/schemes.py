@@ -6,6 +6,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from ..trees import Tree
 from .skeleton import EMPTY, Chain, Skeleton
 from .system import IGNORE
@@ -31,6 +33,7 @@ class Schemes(list[Scheme]):
         self.top_labels = [frozenset(chain[0] for chain in scheme.chains if chain) for scheme in self]
         self._tag_ids = {key: i for i, key in enumerate(tags)}
         self._chain_ids = {key: i for i, key in enumerate(chains)}
+        self.empty_ids = np.array([self._chain_ids[number, EMPTY] for number in range(len(self))], dtype=np.int64)
 
     @classmethod
     def collect(cls, trees: Iterable[tuple[str, Tree]]) -> Schemes:

@@ -19,6 +19,7 @@ class Skeleton:
 
     secondary (list[tuple[int, int]]): The further edges of a graph, as parent and child.
     sentiments (dict[int, int]): The levels of the nodes that have one.
+    numbers (list[int]): For each word and phrase of the tree, the node that it is part of.
     """
 
     n_words: int
@@ -27,12 +28,13 @@ class Skeleton:
     parents: list[int]
     secondary: list[tuple[int, int]] = field(default_factory=list)
     sentiments: dict[int, int] = field(default_factory=dict)
+    numbers: list[int] = field(default_factory=list)
 
     @classmethod
     def of(cls, tree: Tree) -> Skeleton:
         n = len(tree.words)
         skeleton = cls(n, [EMPTY] * n, [[] for _ in range(n)], [-1] * n)
-        numbers = list(range(n))
+        numbers = skeleton.numbers = list(range(n))
         edges = sound_edges(tree)
         hosts = {edge.parent for edge in edges}
         for index, node in enumerate(tree.nodes, n):

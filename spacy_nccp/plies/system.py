@@ -27,6 +27,8 @@ PARTIAL = -1  # stands for a phrase that has only some of its children yet
 # Real sentences take under 50 plies. What is left after this many becomes the root's children.
 MAX_PLIES = 256
 
+SYSTEMS: dict[str, type[System]] = {}  # each subclass, by the name that configs and saved models give it
+
 
 class Underivable(RuntimeError):
     """An oracle cannot derive this tree."""
@@ -72,6 +74,9 @@ class System:
 
     balance: float = 0.0
     empty_rate: float = 0.0
+
+    def __init_subclass__(cls) -> None:
+        SYSTEMS[cls.__name__] = cls
 
     def learnable(self, tree: Tree) -> Tree:
         """What the system learns of a gold tree. Only the graph systems learn secondary edges."""

@@ -20,6 +20,7 @@ def read(source: Source) -> Iterator[Tree]:
 def _build(sentence: Element, name: str) -> Tree:
     drafts: dict[Element, Draft] = {}
     indexed, references = {}, []
+    begins: set[float] = set()
     for node in sentence.iter("{*}node"):
         parent, edge = drafts.get(node.getparent()), unblank(node.get("rel"))
         if parent is not None and parent.word is not None:
@@ -28,6 +29,9 @@ def _build(sentence: Element, name: str) -> Tree:
             begin = required(node, "begin")
             if not begin.isdecimal():
                 raise TreebankError(f"begin={begin!r} on line {node.sourceline} is not a number")
+            if float(begin) in begins:
+                raise TreebankError(f"the word on line {node.sourceline} has begin={begin!r}, as an earlier one does")
+            begins.add(float(begin))
             draft = Draft(required(node, "pos", "pt"), node.get("word"), float(begin), edge)
             draft.lemma, draft.morph = node.get("lemma") or node.get("root", ""), node.get("postag", "")
         elif node.get("cat") or len(node):

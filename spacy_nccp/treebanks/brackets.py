@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from functools import partial
+from typing import Any
 
 from ..errors import TreebankError
 from ..trees import Tree
@@ -12,6 +13,8 @@ from ..trees.labels import NULL_TAG
 from ..trees.notation import bracket, unescape
 from ..trees.tree import WRAPPERS
 from .source import Source
+
+MAX_TOKENS = 2_000_000  # of one tree, so that a bracket left open does not draw a whole corpus into memory
 
 # Only ASCII space ends a word: treebanks have words with no-break and hair spaces inside.
 _ATOM = r"[^\s()]+(?:[^\S \t\r\n\f\v]+[^\s()]+)*"
@@ -27,12 +30,8 @@ Token = tuple[str, str, str]  # a whole leaf's tag and word, or else one bracket
 def read(source: Source, *, numbered: bool = True) -> Iterator[Tree]:
     """Read trees in any layout. With `numbered`, a tree whose leaves all have numbers is discbracket."""
     for count, (line, tokens) in enumerate(_split_trees(source), 1):
-        with source.reading_tree(line):
-            try:
-                tree = _build(tokens, numbered)
-            except TreebankError as cause:
-                raise TreebankError(f"tree {count}: {cause}") from None
-            yield tree
+        with source.reading_tree(line, count):
+            yield _build(tokens, numbered)
 
 
 def _split_trees(source: Source) -> Iterator[tuple[int, list[Token]]]:
@@ -42,7 +41,8 @@ def _split_trees(source: Source) -> Iterator[tuple[int, list[Token]]]:
     for number, line in source.lines():
         if not depth and _NOT_A_TREE.match(line):
             continue
-        for token in _TOKEN.findall(line):
+        for match in _TOKEN.finditer(line):  # one by one, since a line may hold a whole corpus
+            token: Any = match.groups("")
             mark = token[2]
             if not depth:
                 if mark not in ("", "("):
@@ -54,6 +54,10 @@ def _split_trees(source: Source) -> Iterator[tuple[int, list[Token]]]:
             tokens.append(token)
             if mark:
                 depth += (mark == "(") - (mark == ")")
+            if len(tokens) > MAX_TOKENS:
+                raise source.error(
+                    start, f"the tree that starts here has over {MAX_TOKENS:,} parts. Does it lack a closing bracket?"
+                )
     if depth:
         raise source.error(start, f"the tree that starts here lacks {depth} closing bracket{'s' * (depth > 1)}")
     if tokens:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
+from ..errors import NccpError, TreebankError
 from ..trees import Tree
 from .source import Source
 
@@ -13,20 +14,29 @@ if TYPE_CHECKING:
 
 
 def read(source: Source) -> Iterator[Tree]:
+    from ..attributes.store import check_trees, index_of, trees_of
+
+    for number, doc in enumerate(_docs(source), 1):
+        with source.reading_tree(None):
+            try:
+                check_trees(doc)
+                if index_of(doc) is None:
+                    raise NccpError("it has no parse. Save Docs with DocBin(store_user_data=True)")
+                trees = trees_of(doc)
+            except NccpError as cause:
+                raise TreebankError(f"Doc {number}: {cause}") from None
+            yield from trees
+
+
+def _docs(source: Source) -> Iterator[Doc]:
     from spacy.tokens import DocBin
     from spacy.vocab import Vocab
 
-    from ..attributes.store import index_of
-
+    data = source.stream.read()
     try:
-        docs = DocBin().from_bytes(source.stream.read())
-    except (ValueError, KeyError, TypeError):
-        raise source.error(None, "this is not a DocBin") from None
-    for number, doc in enumerate(docs.get_docs(Vocab()), 1):
-        index = index_of(doc)
-        if index is None:
-            raise source.error(None, f"Doc {number} has no parse. Save Docs with DocBin(store_user_data=True)")
-        yield from (placed.tree for placed in index.whole())
+        yield from DocBin().from_bytes(data).get_docs(Vocab())
+    except Exception:  # spaCy checks little, so damage shows as any kind of error
+        raise source.error(None, "this is not a DocBin, or it is damaged") from None
 
 
 def write(trees: Iterable[Tree]) -> Iterator[bytes]:

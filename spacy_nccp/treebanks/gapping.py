@@ -41,16 +41,27 @@ def _coordinations(annotated: Annotated) -> Iterator[dict[Draft, dict[str, Draft
     found: dict[Draft, dict[Draft, dict[str, Draft]]] = defaultdict(lambda: defaultdict(dict))
     for index, members in by_index.items():
         # The Penn Treebank marks the template's phrases -1 and the remnants =1. Later treebanks have =1 on both.
-        if len(members) == 1 or index not in annotated.traces:
-            members = [draft for draft in annotated.bearers[index] if draft in annotated.overt][:1] + members
-        paths = [[member, *member.ancestors()][::-1] for member in members]
-        depth = sum(len(set(level)) == 1 for level in zip(*paths, strict=False))
+        bearer = [draft for draft in annotated.bearers[index] if draft in annotated.overt][:1]
+        paths, depth = _fork(bearer + members)
+        if bearer and len(members) > 1 and index in annotated.traces and not _is_parallel(paths, depth):
+            paths, depth = _fork(members)  # the bearer is only the trace's antecedent
         if len(paths) < 2 or any(len(path) < depth + 2 for path in paths):
             annotated.report["gapping index left out, as it has no counterpart inside another conjunct"] += 1
             continue
         for path in paths:
             found[path[depth - 1]][path[depth]][index] = path[-1]
     return iter(found.values())
+
+
+def _fork(drafts: list[Draft]) -> tuple[list[list[Draft]], int]:
+    """RETURNS: The path from the root to each draft, and the length of the part that all share."""
+    paths = [[draft, *draft.ancestors()][::-1] for draft in drafts]
+    return paths, sum(len(set(level)) == 1 for level in zip(*paths, strict=False))
+
+
+def _is_parallel(paths: list[list[Draft]], depth: int) -> bool:
+    """Whether each path ends inside a conjunct of its own."""
+    return len({path[depth] for path in paths if len(path) >= depth + 2}) == len(paths)
 
 
 def _fullness(annotated: Annotated, conjunct: Draft, members: dict[str, Draft]) -> tuple[bool, int]:

@@ -13,24 +13,31 @@ from .source import Source
 def read(source: Source) -> Iterator[Tree]:
     """Read one tree a line, or indented trees, or one list of trees."""
     for line, text in _values(source):
+        values = []
         with source.reading_tree(line):
             value = _decode(text, line)
-            yield from map(from_plain, value if isinstance(value, list) else [value])
+            values = value if isinstance(value, list) else [value]
+        for number, plain in enumerate(values, 1):
+            with source.reading_tree(line, number if len(values) > 1 else None):
+                yield from_plain(plain)
 
 
 def _values(source: Source) -> Iterator[tuple[int, str]]:
     """Cut the file at the lines that close what the value's first line opened, at the same indentation."""
     lines: list[str] = []
-    start = 0
+    start, opening, closer = 0, "", ""
     for number, line in source.lines():
-        if not lines and not line.strip():
-            continue
-        start = start if lines else number
+        text = line.strip()
+        if lines and text[:1] == "{" and line.startswith(opening):  # no tree holds an object, so the last was cut short
+            yield start, "".join(lines)
+            lines = []
+        if not lines:
+            if not text:
+                continue
+            start, opening = number, line[: line.index(text[0]) + 1]
+            closer = {"{": "}", "[": "]"}.get(text[0], "")
         lines.append(line)
-        first, text = lines[0], line.strip()
-        closer = {"{": "}", "[": "]"}.get(first.lstrip()[0], "")
-        level = len(line) - len(line.lstrip()) == len(first) - len(first.lstrip())
-        if text.endswith(closer) and (len(lines) == 1 or (level and text == closer)):
+        if text.endswith(closer) if len(lines) == 1 else line.rstrip() == opening[:-1] + closer:
             yield start, "".join(lines)
             lines = []
     if lines:
@@ -41,7 +48,9 @@ def _decode(text: str, line: int) -> Any:
     try:
         return json.loads(text)
     except json.JSONDecodeError as error:
-        raise TreebankError(f"malformed JSON at line {line + error.lineno - 1}: {error.msg}") from None
+        raise TreebankError(
+            f"malformed JSON at line {line + error.lineno - 1}: {error.msg.removesuffix(' at')}"
+        ) from None
     except (RecursionError, ValueError):
         raise TreebankError("the JSON is nested too deeply, or has too long a number") from None
 

@@ -1,6 +1,5 @@
 """What every reader shares: the file being read, and errors that say where in it they are."""
 
-import codecs
 import io
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -11,8 +10,8 @@ from ..errors import TreebankError
 
 def check_encoding(encoding: str) -> None:
     try:
-        codecs.lookup(encoding)
-    except LookupError:
+        "".encode(encoding)
+    except (LookupError, ValueError):
         raise TreebankError(f"there is no encoding {encoding!r}") from None
 
 
@@ -43,11 +42,12 @@ class Source:
         return TreebankError(f"{self.name}, line {line}: {cause}" if line else f"{self.name}: {cause}")
 
     @contextmanager
-    def reading_tree(self, line: int | None) -> Iterator[None]:
+    def reading_tree(self, line: int | None, number: int | None = None) -> Iterator[None]:
         """Give the errors of one tree their place, and skip the tree if that is allowed."""
         try:
             yield
         except TreebankError as cause:
+            error = self.error(line, f"tree {number}: {cause}" if number else cause)
             if self.on_malformed is None:
-                raise self.error(line, cause) from None
-            self.on_malformed(self.error(line, cause))
+                raise error from None
+            self.on_malformed(error)

@@ -17,10 +17,13 @@ def elements(source: Source, name: str) -> Iterator[Element]:
     source.stream.read(len(head) - len(head.lstrip()))  # editors leave blank lines before the declaration
     events = etree.iterparse(source.stream, tag=f"{{*}}{name}", resolve_entities=False, no_network=True)
     try:
-        for _, element in events:
-            declarations = element.getroottree().docinfo.internalDTD
+        for number, (_, element) in enumerate(events):
+            declarations = None if number else element.getroottree().docinfo.internalDTD
             if declarations is not None and declarations.entities():
                 raise source.error(None, "the file declares XML entities, which are not expanded")
+            # Where an outside DTD might declare an entity, libxml2 only warns, and leaves it out of the word.
+            for warning in events.error_log.filter_types([etree.ErrorTypes.WAR_UNDECLARED_ENTITY]):
+                raise source.error(warning.line, f"{warning.message}. XML entities are not expanded, nor a DTD fetched")
             yield element
             element.clear()
             while element.getprevious() is not None and element.getparent() is not None:

@@ -1,11 +1,14 @@
 """Trees as plain data: the stored form of JSON tree files and of parses on a Doc."""
 
+import math
 from typing import Any
 
 from ..errors import TreebankError
 from .tree import Node, Secondary, Sentiment, Tree
 
 VERSION = 1
+
+_LISTS = ("words", "tags", "labels", "lemmas", "morphs")
 
 
 def to_plain(tree: Tree) -> dict[str, Any]:
@@ -53,12 +56,15 @@ def from_plain(plain: Any) -> Tree:
     """Read data from outside, checking that it is a tree."""
     try:
         tree = trusted_tree(plain)
-        problem = _problem(tree)
+        spelled = [key for key, value in plain.items() if key in _LISTS and isinstance(value, str | dict)]
+        problem = f"{spelled[0]} must be a list" if spelled else _problem(tree)
     except TreebankError:
         raise
     except KeyError as error:
         problem = f"the key {error} is missing"
-    except (TypeError, ValueError, AttributeError):
+    except UnicodeEncodeError:
+        problem = "it has half of a surrogate pair, which is no text"
+    except (TypeError, ValueError, AttributeError, OverflowError):
         problem = "a value has the wrong type or length"
     if problem:
         raise TreebankError(f"not a tree: {problem}")
@@ -81,6 +87,9 @@ def _problem(tree: Tree) -> str:
         for value in values:
             if type(value) not in types:
                 return f"{str(value)[:40]} stands where {kind} should"
+    "".join(texts).encode()
+    if not all(map(math.isfinite, numbers)):
+        return "a weight or confidence is not finite"
     if not (n and tree.nodes and all(tree.words) and all(tree.tags)):
         return "it needs words, tags and phrases, none of them empty"
     if len(tree.tags) != n or {len(tree.lemmas), len(tree.morphs), len(tree.codes)} - {0, n}:

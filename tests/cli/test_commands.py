@@ -1,6 +1,8 @@
 import json
+import signal
 import subprocess
 import sys
+from functools import partial
 
 import pytest
 from samples import CONTINUOUS, CROSSING, read
@@ -103,3 +105,28 @@ def test_a_mistake_gives_one_line_and_no_file(run, tmp_path, arguments, message)
     status, _, err = run(*arguments.split())
     assert status == 1 and message in err.splitlines()[-1]
     assert not list(tmp_path.glob("*out*"))
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [("convert plain.txt", "'OUT'"), ("convert plain.txt out --traces some", "--traces"), ("prase", "prase")],
+)
+def test_a_wrong_command_line_gives_one_line(run, arguments, message):
+    status, out, err = run(*arguments.split())
+    assert (status, out, err.count("\n")) == (2, "", 1) and message in err
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
+@pytest.mark.parametrize("stop", ["SIGINT", "SIGTERM", "SIGKILL"])
+def test_an_interrupted_conversion_leaves_the_old_file(tmp_path, stop):
+    (tmp_path / "out.mrg").write_text("before")
+    command = [sys.executable, "-m", "spacy_nccp", "convert", "-", "out.mrg"]
+    # A shell starts background jobs with SIGINT ignored, and children inherit that.
+    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stderr=subprocess.PIPE, preexec_fn=heed) as process:
+        process.stdin.write(CONTINUOUS.encode() * 2000)  # more than a pipe holds, so the output has begun
+        process.stdin.flush()
+        process.send_signal(getattr(signal, stop))
+        assert process.wait() != 0 and not process.stderr.read()
+    assert (tmp_path / "out.mrg").read_text() == "before"
+    assert len(list(tmp_path.glob(".out*"))) == (stop == "SIGKILL")

@@ -11,3 +11,8 @@ def test_an_endless_paragraph_is_cut_between_sentences(separator, tmp_path, monk
     parts = [part for source in texts.sources([tmp_path], "utf-8") for part in texts.paragraphs(source)]
     assert "".join(parts) == text.strip()
     assert all(len(part) <= 100 and part.rstrip().endswith("geese.") for part in parts)
+
+
+def test_a_no_break_space_stays_in_its_token_and_that_is_said():
+    with pytest.warns(UserWarning, match="no-break"):
+        assert texts.tokens("1\u00a01/2 \tcups -LRB-") == ["1\u00a01/2", "cups", "("]

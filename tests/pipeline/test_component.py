@@ -118,6 +118,17 @@ def test_trees_do_not_depend_on_batches_threads_or_processes(nlp, texts):
     assert [str(doc._.parse) for doc in nlp.pipe(texts, n_process=2, batch_size=8)] == alone
 
 
+def test_threads_may_share_a_pipeline_from_its_first_call(crossing_nlp, texts, monkeypatch):
+    expected = [str(doc._.parse) for doc in crossing_nlp.pipe(texts)]
+    monkeypatch.setattr("spacy_nccp.nn.pieces.CACHED_WORDS", 20)  # so that the cache is often dropped
+    fresh = spacy.blank("en")
+    fresh.add_pipe("nccp", config={"discontinuous": True})
+    with ThreadPoolExecutor(4) as pool:
+        found = pool.map(lambda size: [str(doc._.parse) for doc in fresh.pipe(texts, batch_size=size)], [1, 3, 9, 99])
+    assert list(found) == [expected] * 4
+    assert gc.isenabled()
+
+
 def test_a_spawned_process_can_parse(crossing_nlp):
     with multiprocessing.get_context("spawn").Pool(1) as pool:
         assert (
@@ -184,3 +195,20 @@ def test_calibration_mends_overconfidence():
         < 0.15
         < calibration_error(claimed, right)
     )
+
+
+def test_an_interrupted_save_keeps_the_last_weights_and_damage_is_named(nlp, tmp_path, monkeypatch):
+    nlp.to_disk(tmp_path)
+    file = tmp_path / "nccp" / "model"
+    saved = file.read_bytes()
+
+    def interrupt(*_, **__):
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr("spacy_nccp.pipeline.shim.dump_weights", interrupt)
+        nlp.to_disk(tmp_path)
+    assert file.read_bytes() == saved
+    file.write_bytes(saved[: len(saved) // 2])
+    with pytest.raises(NccpError, match="nccp is damaged"):
+        spacy.load(tmp_path)

@@ -127,6 +127,13 @@ def tiny_gpt(tmp_path):
     return str(tmp_path / "gpt")
 
 
+def test_the_chart_refuses_a_long_sentence_before_encoding_it(configure, monkeypatch):
+    chart = fit(configure("chart", steps=1))
+    monkeypatch.delattr("spacy_nccp.nn.encoder.Encoder.embed")
+    with pytest.raises(NccpError, match="up to 2048 words, not 3000"):
+        chart("word " * 3000)
+
+
 def test_incremental_codes(configure, tiny_gpt, tmp_path, nlp):
     sizes = {"tok2vec.name": tiny_gpt, "n_codes": 32, "phase_steps": 20, "word_depth": 1}
     coded = trained(configure("incremental", **{f"components.nccp.model.{k}": v for k, v in sizes.items()}), tmp_path)

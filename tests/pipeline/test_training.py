@@ -1,5 +1,6 @@
 from importlib.metadata import distribution
 
+import numpy as np
 import pytest
 import spacy
 import torch
@@ -15,6 +16,8 @@ from spacy_nccp import NccpError, write_trees
 from spacy_nccp.attributes.building import doc_from_trees, doc_from_words
 from spacy_nccp.pipeline.adam import apply_gradient
 from spacy_nccp.pipeline.component import ConstituencyParser
+from spacy_nccp.plies import CM, SYSTEMS
+from spacy_nccp.plies.multi import chunk_ply
 
 THESIS = {"components.nccp.model.context": "lstm", "components.nccp.loss": "hinge"}
 
@@ -198,3 +201,23 @@ def test_fused_adam_is_thincs():
         weights, _ = theirs((0, "W"), weights, parameter.grad.numpy().copy(), lr_scale=2.0)
         apply_gradient(ours, (0, "W"), parameter, 2.0)
     torch.testing.assert_close(parameter.data, torch.from_numpy(weights), atol=2e-4, rtol=0)
+
+
+def test_a_further_system_needs_only_its_class(configure, monkeypatch, tmp_path):
+    monkeypatch.setitem(SYSTEMS, "Cuts", None)  # so that it is gone afterwards
+
+    class Cuts(CM):
+        signals = ("cut",)
+
+        def oracle(self, skeleton, rng):
+            steps = super().oracle(skeleton, rng)
+            return [step._replace(targets={"cut": [int(one != 1) for one in step.targets["joint"]]}) for step in steps]
+
+        def regroup(self, ply, scores):
+            return chunk_ply(ply, -scores.signal("cut"), np.empty(0, dtype=int))
+
+    spacy.registry.misc.register("test.Cuts.v1", func=Cuts)
+    config = configure("dm")
+    config["components"]["nccp"]["model"]["system"] = {"@misc": "test.Cuts.v1"}
+    fit(config).to_disk(tmp_path / "saved")
+    assert parsed(spacy.load(tmp_path / "saved"), read(CONTINUOUS)) == list(map(str, read(CONTINUOUS)))

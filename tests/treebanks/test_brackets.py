@@ -65,3 +65,11 @@ def test_malformed_trees_can_be_skipped():
 def test_crossing_trees_are_never_reordered():
     with pytest.raises(TreebankError, match="crossing phrases"):
         written(read(CROSSING), "brackets")
+
+
+def test_an_open_bracket_is_refused_before_the_file_ends(monkeypatch):
+    monkeypatch.setattr("spacy_nccp.treebanks.brackets.MAX_TOKENS", 50)
+    one = "(S (NP (N Owls)) (V hunt))"
+    assert len(read(one * 100)) == 100
+    with pytest.raises(TreebankError, match="line 2: .* over 50 parts"):
+        read(f"{one}\n({one * 100}")

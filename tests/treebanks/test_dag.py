@@ -43,6 +43,12 @@ def test_gapping_grows_the_missing_phrase_and_marks_may_be_alike():
     assert shape(converted(TRACED["gapping"].replace("-1", "=1").replace("-2", "=2"))[0]) == shape(penn)
 
 
+def test_a_template_phrase_may_have_a_trace_too():
+    text = """(S (S (VP (VBD gave) (NP-1 (NNP Ann)) (NP-2 (NN tea)) (S (NP-SBJ (-NONE- *-1)) (VP (VBG sitting)))))
+        (S (NP=1 (NNP Bo)) (NP=2 (NN milk))) (CC and) (S (NP=1 (NNP Cy)) (NP=2 (NN wine))))"""
+    assert sharing(converted(text)[0])["gave"][1:] == ["VP Bo milk", "VP Cy wine"]
+
+
 def test_in_the_chinese_treebank_the_template_may_come_last():
     text = "(IP (IP (NP-SBJ=1 (NN 甲)) (NP=2 (NN 茶))) (PU ，) (IP (NP-SBJ=1 (NN 乙)) (VP (VV 喝) (NP-OBJ=2 (NN 水)))))"
     assert sharing(converted(text)[0]) == {"喝": ["VP 喝 水", "VP 茶"]}

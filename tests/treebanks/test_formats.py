@@ -78,9 +78,53 @@ def test_xml_declares_its_encoding_and_loose_punctuation_is_kept(encoding, tmp_p
     assert [str(one) for one in read_trees(tmp_path / "t")] == ["(ROOT (NP (NN Möwen)) ($. .))"]
 
 
-def test_xml_entities_are_refused():
-    with pytest.raises(TreebankError, match="entities"):
-        read('<!DOCTYPE corpus [<!ENTITY x "boom">]>' + TIGER.replace("Möwen", "&x;"), "tiger")
+ONE_WORD = '{"version": 1, "words": ["a"], "tags": ["N"], "labels": ["S"], "children": [[0]]}'
+LAUGHS = "".join(f'<!ENTITY a{i + 1} "' + f"&a{i};" * 10 + '">' for i in range(12))
+
+
+@pytest.mark.parametrize(
+    "doctype",
+    [
+        '[<!ENTITY x "secret">]',
+        f'[<!ENTITY a0 "secret">{LAUGHS}<!ENTITY x "&a12;">]',
+        '[<!ENTITY % outside SYSTEM "FILE">%outside;]',
+        'SYSTEM "FILE"',
+    ],
+    ids=["inside", "nested", "included", "outside"],
+)
+def test_xml_entities_are_refused(doctype, tmp_path):
+    (tmp_path / "outside.dtd").write_text('<!ENTITY x "secret">')
+    doctype = doctype.replace("FILE", (tmp_path / "outside.dtd").as_uri())
+    with pytest.raises(TreebankError, match="(?i)entit") as refusal:
+        read(f"<!DOCTYPE corpus {doctype}>" + TIGER.replace("Möwen", "M&x;wen"), "tiger")
+    assert "secret" not in str(refusal.value)
+
+
+def test_a_doctype_alone_does_no_harm():
+    assert read('<!DOCTYPE corpus SYSTEM "missing.dtd">' + TIGER.replace("ö", "&#246;"), "tiger") == read(
+        TIGER, "tiger"
+    )
+
+
+@pytest.mark.parametrize("layout", ["CUT\nTREE\nTREE", "[TREE, {}, TREE]", "TREE\n{\n 'words': [\nTREE"])
+def test_skipping_a_malformed_json_tree_loses_no_other(layout):
+    line, errors = written([RICH], "json").decode().strip(), []
+    text = layout.replace("CUT", line[:40]).replace("TREE", line)
+    assert read(text, "json", on_malformed=errors.append) == [RICH, RICH]
+    assert len(errors) == 1
+
+
+def test_a_docbin_from_outside_is_checked():
+    from spacy.vocab import Vocab
+
+    from spacy_nccp.attributes.building import doc_from_trees
+    from spacy_nccp.treebanks.docbin import dump_docs
+
+    docs, errors = [doc_from_trees(Vocab(), [RICH]) for _ in range(2)], []
+    (plain,) = (value for value in docs[0].user_data.values() if isinstance(value, dict))
+    plain["children"] = [(RICH.size - 1,)] * len(RICH.nodes)  # a cycle
+    assert read(dump_docs(docs), "spacy", on_malformed=errors.append) == [RICH]
+    assert "Doc 1: not a tree" in str(errors[0])
 
 
 def test_indented_json_and_lists_of_trees():
@@ -106,11 +150,11 @@ def test_indented_json_and_lists_of_trees():
         ("alpino", ALPINO.replace('"noun" index="1"', '"noun"'), "index 1"),
         ("alpino", "<alpino_ds>" + "<node>" * 300, "malformed XML: Excessive depth"),
         ("json", '{"version": 99}', "version 99; upgrade"),
-        (
-            "json",
-            '{"version": 1, "words": ["a"], "tags": ["N"], "labels": ["S"], "children": [[1]]}',
-            "child",
-        ),
+        ("json", ONE_WORD.replace("[[0]]", "[[1]]"), "child"),
+        ("alpino", ALPINO.replace('begin="1"', 'begin="0"'), "as an earlier one does"),
+        ("json", ONE_WORD.replace('["a"]', '"a"'), "words must be a list"),
+        ("json", ONE_WORD.replace('"a"', r'"\ud800"'), "surrogate"),
+        ("json", ONE_WORD.replace("}", ', "confidence": [NaN]}'), "not finite"),
         ("json", "[" * 100_000, "nested too deeply"),
         ("spacy", "not this", "not a DocBin"),
     ],
@@ -130,7 +174,7 @@ def test_damaged_files_give_trees_or_our_error(format, data):
     patch = data.draw(st.binary(max_size=2) | st.sampled_from([b"0", b"501", b'"', b"(", b"\n", b"[]", b"-1"]))
     with contextlib.suppress(TreebankError):
         for one in read(text[:start] + patch + text[start + data.draw(st.integers(0, 12)) :], format):
-            assert sorted(one.preorder()) == list(range(one.size))
+            assert read(written([one], "json"), "json") == [one]  # that reader checks all that makes a tree
 
 
 def test_conllu():

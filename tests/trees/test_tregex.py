@@ -3,7 +3,7 @@ import contextlib
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from samples import tree
+from samples import tree, trees
 
 from spacy_nccp import PatternError
 
@@ -102,3 +102,17 @@ def test_bad_patterns_point_at_the_place(pattern, message):
 def test_any_text_matches_or_raises_our_error(pattern):
     with contextlib.suppress(PatternError):
         assert all(match.phrase.tree is SENTENCE for match in SENTENCE.search(pattern))
+
+
+@given(trees(crossing=True))
+def test_word_order_is_as_its_definition(drawn):
+    extents = {phrase: (phrase.ranges[0][0], phrase.ranges[-1][1]) for phrase in drawn.root.walk()}
+    others = [extent for phrase, extent in extents.items() if phrase.label in "Bx"]
+    for symbol, holds in {
+        ".": lambda a, b: a[1] == b[0],
+        "..": lambda a, b: a[1] <= b[0],
+        ",": lambda a, b: a[0] == b[1],
+        ",,": lambda a, b: a[0] >= b[1],
+    }.items():
+        expected = [one for one, own in extents.items() if one.label in "Ay" and any(holds(own, b) for b in others)]
+        assert [match.phrase for match in drawn.search(f"A|y {symbol} B|x")] == expected
