@@ -7,7 +7,7 @@ EXTRAS = {
     "plots": ["matplotlib>=3.8,<4"],
     "tune": ["optuna>=4,<6"],
     "nltk": ["nltk>=3.8,<4"],
-    "ray": ["ray[data]>=2.40,<3"],
+    "ray": ["ray[data]>=2.46,<3"],
 }
 TEST = ["pytest>=8", "hypothesis>=6.100", "treetools>=1,<2"]
 LINT = ["ruff>=0.8", "mypy>=1.11", "import-linter>=2.18"]
@@ -26,18 +26,19 @@ setup(
         "spacy>=3.8,<4",
         "spacy-transformers>=2,<3",
         "thinc>=10",
-        "torch>=2.4,<3",
+        "torch>=2.6,<3",
         "srsly>=2.4,<4",
         "transformers>=4.45,<6",
         "tokenizers>=0.20,<2",
         "safetensors>=0.4,<2",
         "onnx>=1.18,<2",
-        "onnxruntime>=1.23,<2",
+        "onnxruntime>=1.24.1,<2",
         "numpy>=1.26,<3",
-        "lxml>=5,<8",
+        "lxml>=5.4,<8",
         "lark>=1.1,<2",
         "typer>=0.19,<2",
         "rich>=13",
+        "build>=1",  # `spacy package` needs it for the workflow's wheel
     ],
     extras_require={
         **EXTRAS,

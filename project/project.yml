@@ -81,7 +81,7 @@ commands:
       - >-
         python -m spacy train ../configs/accurate.cfg --output ${vars.teacher} --gpu-id ${vars.gpu_id}
         --paths.train corpus/${vars.corpus}/train.txt --paths.dev corpus/${vars.corpus}/dev.txt
-        --paths.extra corpus/${vars.extra}/train.txt --paths.progress ${vars.teacher}/progress
+        --paths.extra corpus/${vars.extra}/train.txt --paths.progress ${vars.teacher}/progress ${vars.overrides}
 
   - name: label
     help: "Write the teacher's lessons on the text, and on the corpus's training sentences."
@@ -173,6 +173,19 @@ commands:
     help: "Time the shipped model beside benepar, which is installed in an environment of its own."
     script:
       - python scripts/benchmark.py corpus/${vars.corpus}/train.txt corpus/${vars.corpus}/test.txt --output metrics/speed.json
+
+  - name: same-encoder
+    help: "Time the trained pipeline beside a benepar that has the same encoder."
+    script:
+      - >-
+        python scripts/same_encoder.py ${vars.run}/${vars.model}
+        corpus/${vars.corpus}/train.txt corpus/${vars.corpus}/test.txt
+
+  - name: interfaces
+    help: "Time every interface of the shipped package at two sizes, on the extra corpus."
+    script:
+      - 'python scripts/prepare.py ${vars.extra} "${vars.data}" corpus/${vars.extra}'
+      - python scripts/interfaces.py corpus/${vars.extra}/train.txt
 
   - name: benepar
     help: "Train benepar on the corpus for one epoch, and score it."

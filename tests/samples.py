@@ -20,6 +20,11 @@ CROSSING = """
 (SBARQ (SQ (VP (WHNP (WP 0=What)) (VB 3=say)) (VBD 1=did) (NP (PRP 2=she))) (. 4=?))
 (S (NP (NP (DT 0=A) (NN 1=man)) (SBAR (WP 3=who) (VP (VBD 4=sang)))) (VP (VBD 2=came)))
 """
+JAPANESE = """
+( (IP-MAT (PP (NP (N 子猫)) (P が)) (NP-SBJ *が*) (VB 眠る) (PU 。)) (ID 1;JP))
+( (IP-MAT (NP-SBJ *pro*) (PP (NP (N 手紙)) (P を)) (VB 書い) (AXD た) (PU 。)) (ID 2;JP))
+"""
+OPINIONS = "(4 (2 We) (4 (3 sang) (2 .)))\n(0 (1 (2 The) (1 ferry)) (1 left))\n(3 Snow)"
 # Penn trees with traces, as each construction is annotated.
 TRACED = {
     "passive": "(S (NP-SBJ-1 (DT The) (NN gate)) (VP (VBD was) (VP (VBN painted) (NP (-NONE- *-1)))))",

@@ -1,23 +1,93 @@
-"""The manual's Python runs, page by page, and prints what its `# →` comments say."""
+"""The manual's examples run, page by page. Its Python prints what the `# →` comments say."""
 
+import os
 import re
+import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
-from samples import CONTINUOUS
+from manual import examples
+from samples import CONTINUOUS, CROSSING, JAPANESE, OPINIONS, read
 
-REPOSITORY = Path(__file__).parent.parent
-PAGES = [
-    page
-    for page in [REPOSITORY / "README.md", *sorted(REPOSITORY.glob("docs/*.md"))]
-    if "```python" in page.read_text()
-]
+from spacy_nccp import read_trees, write_trees
+
+PYTHON, SHELL = examples("python"), examples("sh")
+
+# What each page's commands must leave or print. CI itself runs the README's.
+RESULTS = {
+    "analysis.md": ("plots/length.svg", "F1 by label"),
+    "command-line.md": ("novels.export", ""),
+    "languages.md": ("trained/model-best/nccp/model", "子"),
+    "pictures.md": ("story.html", ""),
+    "recipes.md": ("trained/model-best/nccp/model", "Owls"),
+    "sentiment.md": ("trained/model-best/nccp/model", "SENTIMENT"),
+    "training.md": ("trained/model-best/nccp/model", "CONST_F"),
+}
+FILES = {
+    CONTINUOUS: "trees.mrg gold.mrg predicted.mrg dev.mrg treebank/a train/a en/train en/dev",
+    CROSSING: "nl/train nl/dev",
+    JAPANESE: "ja/train ja/dev train.psd dev.psd",
+    OPINIONS: "sst/train.txt sst/dev.txt",
+    "Owls hunt at night. We waited.": "story.txt novels/a.txt corpora/unlabelled/a.txt",
+    CONTINUOUS + CROSSING: " ".join(
+        f"corpora/{a}/{b}.txt" for a in ("masc", "craft") for b in ("train", "dev", "test")
+    ),
+}
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_examples(page, tmp_path, monkeypatch, capsys):
+@pytest.fixture
+def workplace(tmp_path, monkeypatch):
+    """A folder with the files that the examples name."""
     monkeypatch.chdir(tmp_path)
-    (tmp_path / "trees.mrg").write_text(CONTINUOUS)
-    code = "".join(re.findall(r"```python\n(.*?)```", page.read_text(), re.DOTALL))
-    exec(code, {})
-    assert capsys.readouterr().out.splitlines() == re.findall(r"# → (.*)", code)
+    for text, names in FILES.items():
+        for path in map(Path, names.split()):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_text(text, encoding="utf-8")
+    for name in ("predicted.json", "dev.export"):
+        write_trees(read(CONTINUOUS), name)
+    return tmp_path
+
+
+@pytest.fixture
+def shell(workplace, repository, tiny_bert):
+    """Runs commands as typed, except that training takes two steps on a tiny encoder. RETURNS: What they print."""
+    shutil.copytree(repository / "configs", "configs")
+    overrides = f"--components.nccp.model.tok2vec.name {tiny_bert} --training.max_steps 2 --training.eval_frequency 1"
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    environment = os.environ | {"PATH": path, "SPACY_CONFIG_OVERRIDES": overrides}
+
+    def shell(commands, folder="."):
+        command = ["bash", "-euo", "pipefail", "-c", commands.replace("~/", f"{workplace}/")]
+        done = subprocess.run(command, cwd=folder, env=environment, capture_output=True, encoding="utf-8")
+        assert done.returncode == 0, done.stdout[-2000:] + done.stderr[-2000:]
+        return done.stdout
+
+    return shell
+
+
+@pytest.mark.parametrize("page", PYTHON)
+def test_python(page, workplace, capsys):
+    exec(PYTHON[page], {})
+    assert capsys.readouterr().out.splitlines() == re.findall(r"# → (.*)", PYTHON[page])
+
+
+@pytest.mark.parametrize("page", [page for page in SHELL if page not in ("README.md", "distillation.md")])
+def test_shell(page, shell):
+    file, printed = RESULTS[page]
+    assert printed in shell(re.sub("nccp distribute .*", "", SHELL[page]))  # the cluster's tests have that one
+    assert Path(file).stat().st_size
+
+
+def test_the_workflow_distils_a_pipeline_that_installs_and_loads(shell, repository):
+    shutil.copytree(repository / "project" / "scripts", "project/scripts")
+    shutil.copy(repository / "project" / "project.yml", "project")
+    Path("spacy_nccp/models/en").mkdir(parents=True)
+    shell(SHELL["distillation.md"], "project")
+    assert Path("spacy_nccp/models/en/model").stat().st_size
+    shell("python -m pip install --no-deps --no-index --target site packages/*/dist/*.whl", "project")
+    (metadata,) = Path("project/site").glob("*.dist-info/METADATA")
+    assert re.search("Requires-Dist: spacy.nccp", metadata.read_text("utf-8"))
+    shell("PYTHONPATH=site nccp parse ../story.txt --model en_nccp_masc -o story.mrg", "project")
+    assert [tree.words[0] for tree in read_trees("project/story.mrg")] == ["Owls", "We"]

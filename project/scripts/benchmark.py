@@ -37,14 +37,20 @@ def seconds(job: Callable[[], object]) -> float:
     return time.perf_counter() - start
 
 
-def rate(
-    model: Path | None, inputs: Callable[[Language], Iterable[Doc | str]], *, discontinuous: bool = False
-) -> float:
+Inputs = Callable[[Language], Iterable[Doc | str]]
+
+
+def tokenised(sentences: Sequence[Sequence[str]]) -> Inputs:
+    return lambda nlp: (doc_from_words(nlp.vocab, words) for words in sentences)
+
+
+def rate(model: Path | None, inputs: Inputs, *, discontinuous: bool = False, int8: bool = True) -> float:
     """Sentences a second, from making the Docs to printing the trees. The word cache starts empty each time."""
     rates = []
     for _ in range(3):
         gc.collect()  # frees the last round's pipeline
-        nlp, _ = load_pipeline(model, discontinuous=discontinuous)
+        nlp, parser = load_pipeline(model, discontinuous=discontinuous)
+        parser.int8 = int8
         nlp("Ready.")
         start = time.perf_counter()
         count = sum(str(doc._.parse).count("\n") + 1 for doc in nlp.pipe(inputs(nlp)))
@@ -77,18 +83,15 @@ def main(
     sentences = [tree.words for tree in gold]
     paragraphs = [" ".join(" ".join(words) for words in sentences[i : i + 10]) for i in range(0, len(sentences), 10)]
 
-    def tokenised(nlp: Language) -> Iterable[Doc]:
-        return (doc_from_words(nlp.vocab, words) for words in sentences)
-
     spacy.blank("en")
     figures = {"load and first sentence, s": seconds(lambda: load_pipeline(model, discontinuous=False)[0]("Ready."))}
-    figures["nlp.pipe on tokens, sentences/s"] = ours = rate(model, tokenised)
+    figures["nlp.pipe on tokens, sentences/s"] = ours = rate(model, tokenised(sentences))
     figures["peak memory, MB"] = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (
         1e6 if sys.platform == "darwin" else 1e3
     )
     nlp, parser = load_pipeline(model, discontinuous=False)
     if any(scheme.discontinuous for scheme in parser.schemes):
-        figures["nlp.pipe discontinuous, sentences/s"] = rate(model, tokenised, discontinuous=True)
+        figures["nlp.pipe discontinuous, sentences/s"] = rate(model, tokenised(sentences), discontinuous=True)
     found = sum(len(doc._.parse) for doc in nlp.pipe(paragraphs))
     figures["nlp.pipe on text, gold sentences/s"] = rate(model, lambda _: paragraphs) * len(sentences) / found
     figures["one sentence, ms"] = 1000 * statistics.median(

@@ -28,7 +28,10 @@ def ensure_environment(folder: Path) -> Path:
 
 
 def run_job(python: Path, trees: Sequence[Tree], sentences: Sequence[Sequence[str]], **job: Any) -> Any:
-    """Give `single` a sentence to get timings, or `epochs` a number to train and get the sentences' brackets."""
+    """Give `single` a sentence to get timings, or `epochs` a number to train and get the sentences' brackets.
+
+    `encoder`, a model's name and sizes, replaces benepar's own.
+    """
     job |= {"trees": list(map(str, trees)), "sentences": [list(map(escape, words)) for words in sentences]}
     command: list[Any] = [python, "-W", "ignore", Path(__file__).with_name("benepar_worker.py")]
     done = subprocess.run(command, input=json.dumps(job), text=True, stdout=subprocess.PIPE, check=True)

@@ -7,12 +7,14 @@ import json
 import random
 import statistics
 import sys
+import tempfile
 import time
 from types import SimpleNamespace
 from typing import Any
 
 import nltk
 import torch
+import transformers
 from benepar import nkutil, parse_chart
 from benepar.decode_chart import ChartDecoder
 from benepar.ptb_unescape import guess_space_after, ptb_unescape
@@ -24,9 +26,17 @@ DROPOUT = dict.fromkeys(["morpho_emb_dropout", "attention_dropout", "relu_dropou
 LEARN_RATE, BATCH_SIZE, MAX_TRAINING_WORDS = 3e-4, 32, 100
 
 
-def build(trees: list[nltk.Tree]) -> Any:
+def with_encoder(folder: str, name: str, **sizes: int) -> dict[str, Any]:
+    """The settings for another encoder, cut to these sizes, with no layers above it."""
+    transformers.logging.set_verbosity_error()
+    transformers.AutoModel.from_pretrained(name, ignore_mismatched_sizes=True, **sizes).save_pretrained(folder)
+    transformers.AutoTokenizer.from_pretrained(name).save_pretrained(folder)
+    return {"pretrained_model": folder, "use_encoder": False, "d_model": 256}
+
+
+def build(trees: list[nltk.Tree], changes: dict[str, Any]) -> Any:
     tags = sorted({"UNK", *(tag for tree in trees for _, tag in tree.pos())})
-    settings = nkutil.HParams(**ENCODER, **LAYERS, **HEADS, **DROPOUT, encoder_max_len=512, tag_loss_scale=5.0)
+    settings = nkutil.HParams(**ENCODER | LAYERS | HEADS | DROPOUT | changes, encoder_max_len=512, tag_loss_scale=5.0)
     numbers = dict(zip(tags, range(len(tags)), strict=True))
     return parse_chart.ChartParser(numbers, ChartDecoder.build_vocab(trees), None, settings).float()
 
@@ -81,7 +91,8 @@ def main() -> None:
     torch.manual_seed(0)
     job = json.load(sys.stdin)
     trees = [nltk.Tree.fromstring(f"(TOP {tree})") for tree in job["trees"]]
-    parser = build(trees)
+    with tempfile.TemporaryDirectory() as folder:
+        parser = build(trees, with_encoder(folder, **job["encoder"]) if "encoder" in job else {})
     if "epochs" in job:
         train(parser, trees, job["epochs"])
         found = parser.parse([sentence(words) for words in job["sentences"]], subbatch_max_tokens=500)

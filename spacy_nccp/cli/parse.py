@@ -81,11 +81,13 @@ def parse(
 
 def _with_progress(inputs: Iterable[str], size: int, output: Path) -> Iterator[str]:
     """Show a bar on a terminal, unless the trees go there too."""
+    if not sys.stderr.isatty() or (str(output) == STANDARD_STREAM and sys.stdout.isatty()):
+        yield from inputs
+        return
     from rich.console import Console
     from rich.progress import Progress
 
-    hidden = not sys.stderr.isatty() or (str(output) == STANDARD_STREAM and sys.stdout.isatty())
-    with Progress(console=Console(stderr=True), disable=hidden, redirect_stdout=False, transient=True) as progress:
+    with Progress(console=Console(stderr=True), redirect_stdout=False, transient=True) as progress:
         task = progress.add_task("Parsing", total=size or None)
         for text in inputs:
             progress.advance(task, len(text.encode()) + 1)

@@ -1,7 +1,9 @@
 import json
 import os
+import re
 
 import pytest
+from manual import examples
 
 from spacy_nccp import NccpError
 
@@ -59,6 +61,15 @@ def test_text_to_json_lines(run, nlp, tmp_path):
     assert [(row["paragraph"], row["trees"]) for row in rows] == [
         (number, [str(nlp(text)._.parse)]) for number, text in enumerate(["Owls hunt.", "Mice hide."])
     ]
+
+
+def test_the_manuals_example(run, nlp, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "reviews").mkdir()
+    parquet.write_table(pyarrow.table({"body": ["Owls hunt."]}), "reviews/a.parquet")
+    assert run(*re.search("nccp (distribute .*)", examples("sh")["command-line.md"])[1].split())[0] == 0
+    (file,) = (tmp_path / "parsed").iterdir()
+    assert json.loads(file.read_text()) == {"body": "Owls hunt.", "trees": [str(nlp("Owls hunt.")._.parse)]}
 
 
 def test_a_missing_column_is_named():

@@ -5,17 +5,11 @@ import pickle
 import pytest
 import spacy
 from runs import fit, parsed
-from samples import CONTINUOUS, CROSSING, TRACED, graphs_of, read, shape
+from samples import CONTINUOUS, CROSSING, JAPANESE, OPINIONS, TRACED, graphs_of, read, shape
 from spacy.tokens import Doc, DocBin
 
 from spacy_nccp import NccpError, chunk, to_svg
 from spacy_nccp.attributes.building import doc_from_words
-
-JAPANESE = """
-( (IP-MAT (PP (NP (N 子猫)) (P が)) (NP-SBJ *が*) (VB 眠る) (PU 。)) (ID 1;JP))
-( (IP-MAT (NP-SBJ *pro*) (PP (NP (N 手紙)) (P を)) (VB 書い) (AXD た) (PU 。)) (ID 2;JP))
-"""
-OPINIONS = "(4 (2 We) (4 (3 sang) (2 .)))\n(0 (1 (2 The) (1 ferry)) (1 left))\n(3 Snow)"
 
 
 def trained(config, tmp_path):
