@@ -9,7 +9,7 @@ vars:
   corpus: "masc"      # a name in `splits`, or any folder in `data` that has train, dev and test
   data: "assets"      # the folder that holds the corpus's folder
   gpu_id: -1
-  overrides: ""       # for `spacy train`, such as "--training.dropout 0.2"
+  overrides: ""       # for `spacy train`, such as " --training.dropout 0.2". On the command line, the space is needed
   run: "training/default"
   extra: "craft"      # the teacher's second treebank
   text: "unlabelled"  # the folder in `data` whose text the teacher labels, one paragraph a line

@@ -91,3 +91,9 @@ def test_the_workflow_distils_a_pipeline_that_installs_and_loads(shell, reposito
     assert re.search("Requires-Dist: spacy.nccp", metadata.read_text("utf-8"))
     shell("PYTHONPATH=site nccp parse ../story.txt --model en_nccp_masc -o story.mrg", "project")
     assert [tree.words[0] for tree in read_trees("project/story.mrg")] == ["Owls", "We"]
+
+
+def test_overrides_reach_training_as_the_manual_writes_them(shell, repository):
+    (option,) = re.findall(r"`(--vars.overrides .*?)`", (repository / "docs" / "training.md").read_text("utf-8"))
+    shutil.copy(repository / "project" / "project.yml", ".")
+    assert "progress --training.dropout 0.2" in shell(f"spacy project run train . --dry {option}")

@@ -26,7 +26,7 @@ DROPOUT = dict.fromkeys(["morpho_emb_dropout", "attention_dropout", "relu_dropou
 LEARN_RATE, BATCH_SIZE, MAX_TRAINING_WORDS = 3e-4, 32, 100
 
 
-def with_encoder(folder: str, name: str, **sizes: int) -> dict[str, Any]:
+def with_encoder(folder: str, name: str, **sizes: Any) -> dict[str, Any]:
     """The settings for another encoder, cut to these sizes, with no layers above it."""
     transformers.logging.set_verbosity_error()
     transformers.AutoModel.from_pretrained(name, ignore_mismatched_sizes=True, **sizes).save_pretrained(folder)
