@@ -87,10 +87,13 @@ class Chart:
 
 def _in_runs(score: Callable[[Spans], Tensor]) -> Callable[[Spans], Floats]:
     def score_all(spans: Spans) -> Floats:
-        cuts = range(0, len(spans.starts), SPANS_PER_RUN)
+        # Filled in place: small results kept between the runs' large buffers would stop those being reused.
+        scores = np.empty(len(spans.starts), dtype=np.float32)
         with torch.no_grad():
-            runs = [score(Spans(*(column[i : i + SPANS_PER_RUN] for column in spans))) for i in cuts]
-        return as_array(torch.cat(runs).nan_to_num(0, 0, 0))
+            for i in range(0, len(scores), SPANS_PER_RUN):
+                run = slice(i, i + SPANS_PER_RUN)
+                scores[run] = as_array(score(Spans(*(column[run] for column in spans))).nan_to_num(0, 0, 0))
+        return scores
 
     return score_all
 
