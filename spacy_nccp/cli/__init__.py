@@ -1,4 +1,4 @@
-"""The `nccp` command. Commands import spaCy only if they need it, since that takes seconds."""
+"""The `nccp` command. Commands import spaCy and NumPy only if they need them, so that the others start at once."""
 
 import atexit
 import gc

@@ -1,21 +1,16 @@
 import json
 from collections.abc import Callable
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from ..analysis import accuracy, treebank
 from ..analysis.table import Table
-from ..analysis.weights import nearest_labels
 from ..errors import NccpError
 from ..treebanks.preparing import prepare
 from ..trees import Tree
-from ..trees.scoring import choose_convention
 from .options import Encoding, From, SkipMalformed, Traces, paired, read_prepared
-
-Reports = dict[str, Callable[[], Table]]
 
 
 def analyze(
@@ -36,6 +31,9 @@ def analyze(
     skip_malformed: SkipMalformed = False,
 ) -> None:
     """Report on a treebank, on a parser's errors, or on a model's labels. All that the input allows is given."""
+    from ..analysis.reports import Reports, on_accuracy, on_treebank
+    from ..analysis.treebank import pattern_correlation
+
     if file is None and model is None:
         raise NccpError("there is nothing to analyse. Give a treebank, or --model")
 
@@ -53,15 +51,11 @@ def analyze(
         parsed, reports["labels"] = _use_model(model, scheme, [] if predicted else trees)
         found = found or parsed
     if trees:
-        reports |= {name: partial(make, trees) for name, make in _OF_TREES.items()}
-        reports |= {
-            "graphs": partial(treebank.sharing, annotated),
-            "heads": partial(treebank.headedness, found or trees),
-        }
+        reports |= on_treebank(trees, annotated, found)
     if found or predicted:
-        reports |= _on_accuracy(list(paired(trees, found)))
+        reports |= on_accuracy(list(paired(trees, found)))
     if compare:
-        reports["correlation"] = partial(treebank.pattern_correlation, trees, read(compare, traces))
+        reports["correlation"] = partial(pattern_correlation, trees, read(compare, traces))
     if unknown := [name for name in report or () if name not in reports]:
         raise NccpError(f"this input gives no report {unknown[0]!r}; it gives {', '.join(reports)}")
 
@@ -73,19 +67,8 @@ def analyze(
     print(json.dumps(plain) if as_json else "\n\n".join(map(str, tables.values())))
 
 
-_OF_TREES = {"size": treebank.overview, "branching": treebank.branching, "nodes": treebank.complexity}
-
-
-def _on_accuracy(pairs: list[tuple[Tree, Tree]]) -> Reports:
-    judged = cache(lambda: accuracy.judge(pairs, choose_convention(gold for gold, _ in pairs)))
-    return {
-        **{name: partial(lambda name: accuracy.breakdown(judged(), name), name) for name in accuracy.BREAKDOWNS},
-        "errors": lambda: accuracy.commonest_errors(judged()),
-        "patterns": partial(accuracy.pattern_f1, pairs),
-    }
-
-
 def _use_model(model: str, scheme: str | None, gold: list[Tree]) -> tuple[list[Tree], Callable[[], Table]]:
+    from ..analysis.weights import nearest_labels
     from ..attributes.building import doc_from_words
     from ..attributes.store import trees_of
     from ..corpora.loading import load_pipeline

@@ -16,8 +16,8 @@ from spacy.vocab import Vocab
 from thinc.api import Model, Optimizer, set_dropout_rate
 
 from ..attributes import register_attributes
-from ..attributes.extensions import ROOT_LABEL_KEY, SCHEME_KEY
-from ..attributes.sentences import Sentence, sentences_of, set_sentence_starts
+from ..attributes.extensions import SCHEME_KEY
+from ..attributes.sentences import Sentence, set_sentence_starts
 from ..attributes.store import store_trees, trees_of
 from ..errors import NccpError
 from ..files import whole_or_nothing
@@ -38,7 +38,7 @@ from .incremental import CodeStream, tree_from_codes
 from .lessons import lesson_of
 from .model import Batch, Gradients, Output
 from .progress import Progress
-from .requests import REQUIRED_SPANS, choose_scheme, place_required, required_spans
+from .requests import REQUIRED_SPANS, choose_scheme, constrained
 from .scorer import DEFAULT_SCHEME, judge_phrases, score_parses
 from .starting import start_model
 
@@ -161,15 +161,9 @@ class ConstituencyParser(TrainablePipe):
         docs = list(docs)
         by_doc, requests = [], []
         for doc in docs:
-            request = self._request(doc)
-            spans = required_spans(doc, self.required_spans)
-            root_label = doc.user_data.get(ROOT_LABEL_KEY) or self.root_label
-            by_doc.append(sentences_of(doc, spans))
-            if spans or root_label:
-                placed = place_required(by_doc[-1], spans, root_label, self.schemes.top_labels[request.scheme])
-                requests += [request._replace(required=required) for required in placed]
-            else:
-                requests += [request] * len(by_doc[-1])
+            sentences, own = constrained(doc, self._request(doc), self.required_spans, self.root_label, self.schemes)
+            by_doc.append(sentences)
+            requests += own
         batch = self._batch(docs, [sentence for sentences in by_doc for sentence in sentences], requests)
         trees = iter(self.model.predict(replace(batch, max_plies=self.chunks or None)).trees if requests else ())
         trees = map(chunk, trees) if self.chunks else trees

@@ -40,6 +40,7 @@ FORMAT_VERSION = 1
 LESSON_KEY = "nccp_lesson"  # in a reference's `user_data`
 SENTENCES_PER_FILE = 10_000
 _TEACHER_FILE = "teacher"
+_UNFINISHED_FILE = "unfinished"  # there while lessons are being written, and so after an interruption
 
 
 def write_lessons(teacher: Model, sentences: Iterable[Sequence[str]], folder: Path) -> Iterator[int]:
@@ -64,6 +65,7 @@ def write_lessons(teacher: Model, sentences: Iterable[Sequence[str]], folder: Pa
         path = _file(folder, number)
         content = {"version": FORMAT_VERSION, "sentences": some}
         if not path.exists():
+            (folder / _UNFINISHED_FILE).touch()
             chunks = sentence_chunks(np.array(list(map(len, some))), teacher)
             parts = map_in_threads(partial(vectors, some), chunks, threads_for(teacher))
             found = {
@@ -77,6 +79,7 @@ def write_lessons(teacher: Model, sentences: Iterable[Sequence[str]], folder: Pa
             raise NccpError(f"{folder} holds lessons on other text")
         done += len(some)
         yield done
+    (folder / _UNFINISHED_FILE).unlink(missing_ok=True)
 
 
 @registry.misc("nccp.Teacher.v1")
@@ -142,7 +145,9 @@ def _file(folder: Path, number: int) -> Path:
 
 
 def _read(folder: Path) -> Iterator[tuple[list[str], Floats]]:
-    """File by file, each shuffled. So memory stays flat, and a student may start while its teacher still writes."""
+    """File by file, each shuffled, so that memory stays flat."""
+    if (folder / _UNFINISHED_FILE).exists():
+        raise NccpError(f"{folder} has only some of its lessons. Run the workflow's `label` again to finish them")
     if not _file(folder, 0).exists():
         raise NccpError(f"{folder} has no lessons. The workflow's `label` writes them")
     for path in takewhile(Path.exists, (_file(folder, number) for number in count())):
@@ -156,29 +161,3 @@ def _read(folder: Path) -> Iterator[tuple[list[str], Floats]]:
 
 def lesson_of(doc: Doc) -> Floats | None:
     return doc.user_data.get(LESSON_KEY)
-
-
-def inherit(student: Model, teacher: Teacher) -> None:
-    """Start the student's ply network as the teacher's, in the weights that have its shape."""
-    theirs = teacher.network.state_dict()
-    with torch.no_grad():
-        for name, weights in shim_of(student).module.state_dict().items():
-            if name in theirs and not name.startswith("project."):
-                # The student's schemes are the teacher's first, so their rows come first.
-                source = (
-                    theirs[name][: len(weights)] if name.startswith(("tags.", "labels.", "scheme_")) else theirs[name]
-                )
-                if source.shape == weights.shape:
-                    weights.copy_(source)
-
-
-def check_student(student: Model, teacher: Teacher) -> None:
-    ours, theirs = shim_of(student).module, teacher.network
-    fits = isinstance(ours, PlyNetwork) and type(ours.system) is type(theirs.system) and not ours.segments
-    if not fits or ours.project.out_features != theirs.project.out_features:
-        raise NccpError(
-            f"The student must be nccp.Parser.v1 with the teacher's system, {type(theirs.system).__name__}, "
-            f"and its width, {theirs.project.out_features}"
-        )
-    if ours.schemes != theirs.schemes[: len(ours.schemes)]:
-        raise NccpError("The student's tags and labels are not the teacher's. Train both on the same treebank")

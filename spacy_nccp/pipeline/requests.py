@@ -5,9 +5,10 @@ from collections.abc import Iterable, Sequence
 
 from spacy.tokens import Doc, Span
 
-from ..attributes.sentences import Sentence
+from ..attributes.extensions import ROOT_LABEL_KEY
+from ..attributes.sentences import Sentence, sentences_of
 from ..errors import NccpError
-from ..plies.constraints import Required
+from ..plies.constraints import Request, Required
 from ..plies.schemes import Schemes
 
 ENTITIES = "ents"
@@ -25,11 +26,20 @@ def choose_scheme(schemes: Schemes, name: str | None, discontinuous: bool | None
     return (fitting or numbers)[0]
 
 
-def required_spans(doc: Doc, key: str) -> Sequence[Span]:
-    return doc.ents if key == ENTITIES else doc.spans.get(key, ())
+def constrained(
+    doc: Doc, request: Request, key: str, root_label: str | None, schemes: Schemes
+) -> tuple[list[Sentence], list[Request]]:
+    """The Doc's sentences, and for each the request with what the spans under `key` and the root's label demand."""
+    spans = doc.ents if key == ENTITIES else doc.spans.get(key, ())
+    root_label = doc.user_data.get(ROOT_LABEL_KEY) or root_label
+    sentences = sentences_of(doc, spans)
+    if not (spans or root_label):
+        return sentences, [request] * len(sentences)
+    placed = _place_required(sentences, spans, root_label, schemes.top_labels[request.scheme])
+    return sentences, [request._replace(required=required) for required in placed]
 
 
-def place_required(
+def _place_required(
     sentences: Sequence[Sentence], spans: Iterable[Span], root_label: str | None, labels: frozenset[str]
 ) -> list[list[Required]]:
     """Each sentence's required words. A span's label binds if it is among `labels`, and PERSON, say, is not."""

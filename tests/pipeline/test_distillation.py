@@ -42,3 +42,13 @@ def test_labelling_goes_on_and_refuses_a_mix(taught, configure, tmp_path, monkey
         list(lessons.write_lessons(taught, SENTENCES, folder))
     with pytest.raises(NccpError, match="its width, 48"):
         fit(configure("packaged", **{"paths.lessons": str(folder), "components.nccp.model.width": 32}))
+
+
+def test_interrupted_lessons_are_refused_until_they_are_finished(taught, configure, tmp_path, monkeypatch):
+    monkeypatch.setattr(lessons, "SENTENCES_PER_FILE", 4)
+    config = configure("packaged", steps=1, **{"paths.lessons": str(tmp_path / "some")})
+    assert next(lessons.write_lessons(taught, SENTENCES, tmp_path / "some")) == 4
+    with pytest.raises(NccpError, match="only some of its lessons"):
+        fit(config)
+    assert list(lessons.write_lessons(taught, SENTENCES, tmp_path / "some")) == [4, 6]
+    assert fit(config)("Owls hunt.")._.parse
