@@ -1,5 +1,6 @@
 """A tree in its place among a Doc's tokens."""
 
+import sys
 from bisect import bisect_left
 from dataclasses import dataclass
 from functools import cached_property
@@ -33,12 +34,9 @@ class Placed:
     tokens: list[int]
     offsets: list[int]
 
-    def fits(self, doc: Doc, start: int = 0, end: int | None = None) -> bool:
+    def fits(self, doc: Doc, start: int = 0, end: int = sys.maxsize) -> bool:
         """Whether the words are still these tokens; or only those from the token `start` up to the token `end`."""
-        first, stop = (
-            bisect_left(self.tokens, start),
-            bisect_left(self.tokens, self.tokens[-1] + 1 if end is None else end),
-        )
+        first, stop = bisect_left(self.tokens, start), bisect_left(self.tokens, end)
         last = self.tokens[stop - 1]
         return (
             first < stop

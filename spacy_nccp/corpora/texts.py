@@ -71,5 +71,5 @@ def tokens(line: str) -> list[str]:
     """Only ASCII space parts tokens, since tokenisers write a no-break space inside one, as in 1 1/2."""
     words = re.split(r"[ \t]+", line)
     if len(line.split()) > len(words):
-        warnings.warn("no-break and other special spaces stay inside a token, and do not part two", stacklevel=1)
+        warnings.warn("a no-break or other special space stays inside its token; use a plain one", stacklevel=1)
     return [unescape(word) for word in words]

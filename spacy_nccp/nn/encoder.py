@@ -13,6 +13,8 @@ from .noise import dropout
 from .pieces import N_SHAPES, Piecer, Pieces
 from .tensors import as_tensor, take
 
+PIECES_PER_RUN = 512  # when parsing on a CPU: a few sentences need little padding, and stay in the cache
+
 Stack = Callable[[Tensor, Ints], Tensor]
 
 
@@ -95,6 +97,12 @@ class Encoder(nn.Module):
         return dropout(self.norm(x))
 
     def stack(self, x: Tensor, lengths: Ints) -> Tensor:
+        if x.device.type != "cpu" or torch.is_grad_enabled():
+            return self._run(x, lengths)
+        runs = np.split(lengths, np.flatnonzero(np.diff(starts_of(lengths) // PIECES_PER_RUN)) + 1)
+        return torch.cat(list(map(self._run, x.split([int(run.sum()) for run in runs]), runs)))
+
+    def _run(self, x: Tensor, lengths: Ints) -> Tensor:
         if torch.is_autocast_enabled(x.device.type):
             x = x.bfloat16()  # so that the sums between the products move half the bytes
         grid = padding_grid(lengths, x)

@@ -87,7 +87,7 @@ def _encode(model: WordEncoder, text: Text, is_train: bool) -> tuple[Floats2d, C
     else:
         with torch.no_grad(), bf16_products(shim.device, text.bf16 and not on_cpu):
             fast = text.int8 and on_cpu and model.name == ENCODER_NAME
-            vectors = shim.module(words, _int8_stack(shim)) if fast else shim.module(words)
+            vectors = shim.module(words, _int8_stack(shim)) if fast else shim.for_parsing()(words)
 
     def backprop(d_vectors: Floats2d) -> Text:
         vectors.backward(xp2torch(d_vectors, device=vectors.device))

@@ -33,7 +33,7 @@ from ..nn.threads import map_in_threads
 from ..plies.ply import Floats
 from .corpus import Corpus
 from .encoders import Text, reads_sentences, shim_of
-from .model import parsing_network, sentence_chunks, threads_for
+from .model import sentence_chunks, threads_for
 from .shim import ModuleShim
 
 FORMAT_VERSION = 1
@@ -57,7 +57,7 @@ def write_lessons(teacher: Model, sentences: Iterable[Sequence[str]], folder: Pa
     def vectors(some: list[list[str]], chosen: list[int]) -> list[Floats]:
         text = Text([], [Sentence(None, [], some[i]) for i in chosen], int8=True, bf16=True)  # type: ignore[arg-type]
         with torch.inference_mode():
-            projected = parsing_network(shim).project(xp2torch(encoder.predict(text), device=shim.device))
+            projected = shim.for_parsing().project(xp2torch(encoder.predict(text), device=shim.device))
         return np.split(as_array(projected.half()), np.cumsum([len(some[i]) for i in chosen])[:-1])
 
     done = 0

@@ -138,8 +138,7 @@ def _forward(decoder: Decoder, model: Model, batch: Batch, is_train: bool) -> tu
 
 def _parse_all(decoder: Decoder, model: Model, batch: Batch) -> list[Tree]:
     shim, encoder = shim_of(model), model.layers[0]
-
-    network = parsing_network(shim)
+    network = shim.for_parsing()
 
     def parse_some(chosen: list[int]) -> list[Tree]:
         text = batch.text._replace(sentences=[batch.text.sentences[i] for i in chosen])
@@ -156,15 +155,6 @@ def _parse_all(decoder: Decoder, model: Model, batch: Batch) -> list[Tree]:
     for chunk, found in zip(chunks, map_in_threads(parse_some, chunks, threads_for(model)), strict=True):
         trees.update(zip(chunk, found, strict=True))
     return [trees[i] for i in range(len(trees))]
-
-
-def parsing_network(shim: ModuleShim) -> Any:
-    if shim.device.type != "cpu":
-        return shim.module
-    # Imported here, so that spaCy's start does not wait for ONNX Runtime.
-    from ..nn.runtime import with_runtime_products
-
-    return shim.derive("runtime", with_runtime_products)
 
 
 def threads_for(model: Model) -> int:

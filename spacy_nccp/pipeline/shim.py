@@ -74,6 +74,15 @@ class ModuleShim(Shim):
                 self.derived[name] = make(self.module)
             return self.derived[name]
 
+    def for_parsing(self) -> Any:
+        """The module, on a CPU with its float products in ONNX Runtime."""
+        if self.device.type != "cpu":
+            return self.module
+        # Imported here, so that spaCy's start does not wait for ONNX Runtime.
+        from ..nn.runtime import with_runtime_products
+
+        return self.derive("runtime", with_runtime_products)
+
     def finish_update(self, optimizer: Optimizer) -> None:
         for name, parameter in self.module.named_parameters():
             if parameter.grad is not None:
