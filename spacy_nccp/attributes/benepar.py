@@ -79,11 +79,10 @@ def parent(span: Span) -> Span | None:
         return None
     (words,) = _spans(doc, found[0], [rank])
     # The root stands for its sentence, which may have white space around it.
-    around = [doc[i] for i in (words.start - 1, words.end) if 0 <= i < len(doc)] if rank == 0 else ()
-    sentence = (
-        words.sent if any(token.text.isspace() for token in around) and doc.has_annotation("SENT_START") else words
-    )
-    return sentence if trimmed(sentence) == words else words
+    around = (doc[i] for i in (words.start - 1, words.end) if 0 <= i < len(doc))
+    if rank == 0 and any(token.text.isspace() for token in around) and doc.has_annotation("SENT_START"):
+        return words.sent if trimmed(words.sent) == words else words
+    return words
 
 
 def _get(ours: Callable[[Span], Any], theirs: Callable[[Any], Any] | None, item: Span | Token) -> Any:

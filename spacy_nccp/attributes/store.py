@@ -7,7 +7,7 @@ Each tree is filed like a span attribute, under its character offsets, because `
 from __future__ import annotations
 
 from bisect import bisect_right
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -16,7 +16,7 @@ from spacy.tokens import Doc
 
 from ..errors import StaleParseError
 from ..trees import Tree
-from ..trees.plain import from_plain, to_plain, trusted_tree
+from ..trees.plain import to_plain, trusted_tree
 from .placed import Placed
 
 _TREE = "nccp_tree"
@@ -41,7 +41,7 @@ def _kind(key: Any) -> Any:
 class DocIndex:
     """A Doc's trees in order. It does not refer to the Doc, which could otherwise never be freed."""
 
-    def __init__(self, doc: Doc, mark: Any) -> None:
+    def __init__(self, doc: Doc, mark: Any, load: Callable[[Any], Tree]) -> None:
         self.mark = mark
         self.n_tokens = len(doc)
         orths, offsets = doc.to_array([ORTH, IDX]).T.tolist()
@@ -52,7 +52,7 @@ class DocIndex:
         stored: dict[Any, list[Tree]] = {}
         for key, plain in doc.user_data.items():
             if _kind(key) == _TREE:
-                stored.setdefault(key[2], []).append(trusted_tree(plain))
+                stored.setdefault(key[2], []).append(load(plain))
         self.sentences: list[Placed] = []
         self.stray: str | None = None  # the first word that no tree covers
         start = 0
@@ -82,14 +82,14 @@ class DocIndex:
 _INDEXES: WeakKeyDictionary[Doc, DocIndex] = WeakKeyDictionary()
 
 
-def index_of(doc: Doc, renew: bool = False) -> DocIndex | None:
-    """None if the Doc is not parsed."""
+def index_of(doc: Doc, renew: bool = False, load: Callable[[Any], Tree] = trusted_tree) -> DocIndex | None:
+    """None if the Doc is not parsed. `load` makes a tree of what is stored, by default without checking it."""
     index = None if renew else _INDEXES.get(doc)
     if index is None or index.n_tokens != len(doc) or index.mark not in doc.user_data:
         mark = next((key for key in doc.user_data if _kind(key) == _MARK), None)
         if mark is None:
             return None
-        index = _INDEXES[doc] = DocIndex(doc, mark)
+        index = _INDEXES[doc] = DocIndex(doc, mark, load)
     return index
 
 
@@ -97,13 +97,6 @@ def trees_of(doc: Doc) -> list[Tree]:
     """The Doc's trees as they are stored; none if it is not parsed."""
     index = index_of(doc)
     return [placed.tree for placed in index.whole()] if index else []
-
-
-def check_trees(doc: Doc) -> None:
-    """Raise an error unless all that is stored as a tree is one. Reading a Doc takes that on trust."""
-    for key, plain in doc.user_data.items():
-        if _kind(key) == _TREE:
-            from_plain(plain)
 
 
 def stale(word: str) -> StaleParseError:

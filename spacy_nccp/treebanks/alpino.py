@@ -29,10 +29,10 @@ def _build(sentence: Element, name: str) -> Tree:
             begin = required(node, "begin")
             if not begin.isdecimal():
                 raise TreebankError(f"begin={begin!r} on line {node.sourceline} is not a number")
-            if float(begin) in begins:
+            if (position := float(begin)) in begins:
                 raise TreebankError(f"the word on line {node.sourceline} has begin={begin!r}, as an earlier one does")
-            begins.add(float(begin))
-            draft = Draft(required(node, "pos", "pt"), node.get("word"), float(begin), edge)
+            begins.add(position)
+            draft = Draft(required(node, "pos", "pt"), node.get("word"), position, edge)
             draft.lemma, draft.morph = node.get("lemma") or node.get("root", ""), node.get("postag", "")
         elif node.get("cat") or len(node):
             draft = Draft(required(node, "cat"), edge=edge)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from ..errors import NccpError, TreebankError
 from ..trees import Tree
+from ..trees.plain import from_plain
 from .source import Source
 
 if TYPE_CHECKING:
@@ -14,13 +15,12 @@ if TYPE_CHECKING:
 
 
 def read(source: Source) -> Iterator[Tree]:
-    from ..attributes.store import check_trees, index_of, trees_of
+    from ..attributes.store import index_of, trees_of
 
     for number, doc in enumerate(_docs(source), 1):
         with source.reading_tree(None):
             try:
-                check_trees(doc)
-                if index_of(doc) is None:
+                if index_of(doc, load=from_plain) is None:
                     raise NccpError("it has no parse. Save Docs with DocBin(store_user_data=True)")
                 trees = trees_of(doc)
             except NccpError as cause:
