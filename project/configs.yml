@@ -203,7 +203,14 @@ packaged:
   paths: {lessons: null, tagged: null}
   system: *graph_system
   loss_weights: {tag: 0.2, label: 0.3, structure: 0.5, hint: 2.0}
-  encoder: {name: sentence-transformers/all-MiniLM-L12-v2, n_layers: 5, inner_width: 768, train_embeddings: true}
+  encoder:
+    name: sentence-transformers/all-MiniLM-L12-v2
+    n_layers: 7
+    inner_width: 640
+    n_heads: 8
+    whole_words: true
+    activation: relu
+    train_embeddings: true
   schemes: *english
   lessons: {gold_share: 0.12, recase: 0.05, vector_words: 0}
   teacher: {own_plies: 0.2, temperature: 1.0}
