@@ -19,6 +19,14 @@ from onnx import TensorProto, helper, numpy_helper
 CONTRIB = "com.microsoft"  # the domain of ONNX Runtime's own operators
 LIST = "_list"  # ends the names of a session's inputs and outputs, if they are lists
 
+# Our sessions share one arena. With one each, a batch takes over twice the memory.
+onnxruntime.create_and_register_allocator(
+    onnxruntime.OrtMemoryInfo(
+        "Cpu", onnxruntime.OrtAllocatorType.ORT_ARENA_ALLOCATOR, 0, onnxruntime.OrtMemType.DEFAULT
+    ),
+    onnxruntime.OrtArenaCfg({}),
+)
+
 
 class Graph:
     """Values are known by their names."""
@@ -77,6 +85,7 @@ class Graph:
         versions = [helper.make_opsetid("", 23), helper.make_opsetid(CONTRIB, 1)]
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
+        options.add_session_config_entry("session.use_env_allocators", "1")
         # Shapes change at every run, and planning memory for each would only add up.
         options.enable_mem_pattern = False
         # It would fuse the sums and norms into an operator that takes seven times as long.
