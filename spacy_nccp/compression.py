@@ -6,7 +6,6 @@ import lzma
 import re
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
-from importlib import import_module
 from io import BufferedReader, RawIOBase
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
@@ -25,13 +24,20 @@ class _Codec(NamedTuple):
     open: Callable[[BinaryIO, str], Any]
 
 
+def _open_zstandard(stream: BinaryIO, mode: Any) -> Any:
+    try:
+        from compression import zstd  # here, since many builds of Python lack it
+    except ImportError:
+        raise TreebankError("This build of Python has no Zstandard. Use gzip, bzip2 or xz") from None
+    return zstd.open(stream, mode)
+
+
 _CODECS = (
     # Without a name or a time in its header, the same trees give the same bytes.
     _Codec("gzip", ".gz", rb"\x1f\x8b", lambda stream, mode: gzip.GzipFile("", mode, 6, stream, mtime=0)),
     _Codec("bzip2", ".bz2", rb"BZh[1-9](1AY&SY|\x17rE8P\x90)", bz2.open),
     _Codec("xz", ".xz", rb"\xfd7zXZ\x00", lzma.open),
-    # Imported on use, since many builds of Python lack it.
-    _Codec("Zstandard", ".zst", rb"\x28\xb5\x2f\xfd", lambda *file: import_module("compression.zstd").open(*file)),
+    _Codec("Zstandard", ".zst", rb"\x28\xb5\x2f\xfd", _open_zstandard),
 )
 _RESAVE = "Save it as .docx or plain text"
 _FOREIGN = {
@@ -84,6 +90,8 @@ class _Unpacking(RawIOBase):
         try:
             count = self._content.readinto(buffer)
         except Exception as error:  # each codec has errors of its own
+            if isinstance(error, MemoryError) or getattr(error, "errno", None):  # no fault of the data
+                raise
             raise TreebankError(f"{self._name}: the {self._codec.name} data is damaged or cut short: {error}") from None
         self._n_read += count
         if self._n_read > self._limit:

@@ -1,7 +1,9 @@
 import bz2
+import errno
 import gzip
 import lzma
 import re
+import sys
 import zipfile
 from compression import zstd
 
@@ -155,6 +157,24 @@ def test_compressed_files_open_and_damage_is_named(suffix, codec, tmp_path):
     path.write_bytes(path.read_bytes()[:-20])
     with pytest.raises(NccpError, match=f"a.md{suffix}: the .* data is damaged or cut short"):
         read(path)
+
+
+def test_a_python_without_zstandard_says_so(tmp_path, monkeypatch):
+    (tmp_path / "a.txt.zst").write_bytes(zstd.compress(b"Owls hunt."))
+    monkeypatch.delattr("compression.zstd")
+    monkeypatch.setitem(sys.modules, "compression.zstd", None)
+    with pytest.raises(NccpError, match="has no Zstandard"):
+        read(tmp_path / "a.txt.zst")
+
+
+def test_a_failing_disk_is_not_called_damage(tmp_path, monkeypatch):
+    def fail(*_):
+        raise OSError(errno.EIO, "Input/output error")
+
+    (tmp_path / "a.txt.gz").write_bytes(gzip.compress(b"Owls hunt."))
+    monkeypatch.setattr(gzip.GzipFile, "readinto", fail)
+    with pytest.raises(OSError, match="Input/output error"):
+        read(tmp_path / "a.txt.gz")
 
 
 @pytest.mark.parametrize(
