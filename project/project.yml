@@ -91,6 +91,12 @@ commands:
         python scripts/tune.py ${vars.run}/${vars.model} corpus/${vars.corpus}/train.txt corpus/${vars.corpus}/dev.txt
         ${vars.run}/tuned --trials ${vars.trials} --gpu-id ${vars.gpu_id}
 
+  - name: systems
+    help: "Train and score CB, CM, DB, DM, GB, GM and the chart, with one encoder and schedule."
+    script:
+      - *prepare
+      - python scripts/compare_systems.py corpus/${vars.corpus} training/systems --gpu-id ${vars.gpu_id}
+
   - name: static
     help: "Train CB without a transformer."
     script:

@@ -15,10 +15,14 @@ def with_variables(value: Any) -> Any:
     return Variable(value[1:]) if isinstance(value, str) and value.startswith("$") else value
 
 
+def read_recipes(path: Path) -> dict[str, Recipe]:
+    return {name: Recipe(**choices) for name, choices in with_variables(srsly.read_yaml(path)).items()}
+
+
 def main(recipes: Path, folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
-    for name, choices in with_variables(srsly.read_yaml(recipes)).items():
-        (folder / f"{name}.cfg").write_text(Recipe(**choices).render(), encoding="utf-8", newline="\n")
+    for name, recipe in read_recipes(recipes).items():
+        (folder / f"{name}.cfg").write_text(recipe.render(), encoding="utf-8", newline="\n")
 
 
 if __name__ == "__main__":
