@@ -48,7 +48,7 @@ commands:
   - name: teacher
     help: "Convert spaCy's transformer, and train the accurate parser from it on the corpus, the extra one and GUM's tags."
     script:
-      - 'python scripts/convert_trf.py "${vars.trf}" training/trf'
+      - &convert 'python scripts/convert_trf.py "${vars.trf}" training/trf'
       - *prepare
       - python scripts/rare_trees.py corpus/${vars.corpus}/train.txt corpus/${vars.corpus}/enriched.txt
       - &prepare-extra 'python scripts/prepare.py ${vars.extra} "${vars.data}" corpus/${vars.extra}'
@@ -92,10 +92,11 @@ commands:
         ${vars.run}/tuned --trials ${vars.trials} --gpu-id ${vars.gpu_id}
 
   - name: systems
-    help: "Train and score CB, CM, DB, DM, GB, GM and the chart, with one encoder and schedule."
+    help: "Train and score CB, CM, DB, DM, GB, GM and the chart on spaCy's transformer, frozen, with one schedule."
     script:
+      - *convert
       - *prepare
-      - python scripts/compare_systems.py corpus/${vars.corpus} training/systems --gpu-id ${vars.gpu_id}
+      - python scripts/compare_systems.py training/trf corpus/${vars.corpus} training/systems-${vars.corpus} --gpu-id ${vars.gpu_id}
 
   - name: static
     help: "Train CB without a transformer."

@@ -8,7 +8,7 @@ import spacy
 import srsly
 import typer
 from held_out import read_examples
-from spacy.cli._util import parse_config_overrides
+from spacy.cli._util import import_code, parse_config_overrides
 from spacy.scorer import Scorer
 from spacy.training import Example
 
@@ -30,8 +30,10 @@ def main(
     output: Path | None = None,
     int8: bool = True,
     chunks: Annotated[bool, typer.Option(help="Score base phrases from one ply.")] = False,
+    code: Annotated[Path | None, typer.Option(help="A Python file with functions that the config names.")] = None,
     gpu_id: int = -1,
 ) -> None:
+    import_code(code)
     if gpu_id >= 0:
         spacy.require_gpu(gpu_id)
     nlp, parser = load_pipeline(model, discontinuous=False)
