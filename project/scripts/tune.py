@@ -40,8 +40,7 @@ def configure(model: Path, paths: dict[str, str], steps: int, trial: Any) -> Con
     signals = SYSTEMS[system["@misc"].split(".")[1]].signals if system else ("margin",)
     weights = {name: trial.suggest_float(f"weight of {name}", 0.05, 1.0) for name in (TAG, LABEL, *signals)}
     parser["loss_weights"] = parser.get("loss_weights", {}) | weights
-    # An option that is off by default in this system, as GM's inter-ply loss is, stays off.
-    options = [name for name in AUGMENTATION if name in system and (system[name] or name != "inter_ply_rate")]
+    options = [name for name in AUGMENTATION if name in system]
     system.update({name: trial.suggest_float(name, *AUGMENTATION[name]) for name in options})
     training.update(max_steps=steps, eval_frequency=steps, patience=0)
     training["optimizer"]["learn_rate"] = {

@@ -4,7 +4,7 @@ import numpy as np
 
 from ..arrays import Bools, Floats, Ints
 from .ply import Segments
-from .system import DISCONTINUITY, Scores, log_sigmoid
+from .system import DISCONTINUITY, Scores, log_sigmoid, runs
 
 # These bound the work on nonsense scores. Treebank plies have a few dozen discontinuous nodes at most.
 MAX_NODES = 128
@@ -14,9 +14,18 @@ OVERLAP_MARGIN = 0.5  # groups overlap only if no affinity among their nodes is 
 Group = tuple[Ints, float]  # positions, and their log probability
 
 
-def find_groups(ply: Segments, scores: Scores, threshold: float, *, overlapping: bool = False) -> list[Group]:
-    """The discontinuous groups of a ply. A lone node stays continuous."""
-    discontinuity = scores.signal(DISCONTINUITY)
+def find_groups(
+    ply: Segments, scores: Scores, joint: Floats, threshold: float, *, overlapping: bool = False
+) -> list[Group]:
+    """The discontinuous groups of a ply. A lone node stays continuous.
+
+    Nodes that have joints between them are siblings either way, so each such run is judged by its mean scores.
+    """
+    joins = joint > 0
+    joins[ply.lasts] = False
+    starts, sizes = runs(joins)
+    run_starts = starts.repeat(sizes)
+    discontinuity = (np.add.reduceat(scores.signal(DISCONTINUITY), starts) / sizes).repeat(sizes)
     flagged = np.flatnonzero((discontinuity > threshold) & ply.may_cross[ply.owners])
     by_sentence = np.split(flagged, np.flatnonzero(np.diff(ply.owners[flagged])) + 1)
     candidates = [nodes[:MAX_NODES] for nodes in by_sentence if len(nodes) > 1]
@@ -29,10 +38,17 @@ def find_groups(ply: Segments, scores: Scores, threshold: float, *, overlapping:
         affinity = matrix.reshape(len(nodes), -1)
         parts = _overlapping_parts(affinity) if overlapping and ply.may_share[ply.owners[nodes[0]]] else None
         if parts is None:
-            leaders = partition(affinity)
+            leaders = _partition_runs(affinity, run_starts[nodes])
             parts = [np.flatnonzero(leaders == leader) for leader in np.flatnonzero(np.bincount(leaders) > 1)]
         groups += [(nodes[part], float(log_sigmoid(discontinuity[nodes[part]]).sum())) for part in parts]
     return groups
+
+
+def _partition_runs(affinity: Floats, run_starts: Ints) -> Ints:
+    """As `partition`, but a run stays together. RETURNS: For each node, the first run of its group."""
+    _, starts, sizes = np.unique(run_starts, return_index=True, return_counts=True)
+    sums = np.add.reduceat(np.add.reduceat(affinity, starts, axis=0), starts, axis=1)
+    return partition((sums + sums.T) / (2 * np.outer(sizes, sizes))).repeat(sizes)
 
 
 def _overlapping_parts(affinity: Floats) -> list[Ints] | None:

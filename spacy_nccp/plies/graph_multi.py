@@ -26,15 +26,10 @@ Groups = dict[int, list[int]]  # for some phrases of a skeleton, the positions o
 
 @dataclass(frozen=True, kw_only=True)
 class GM(DM):
-    """Graphs, multi-branching. Each group uses up at least one node, so a ply never grows.
-
-    The inter-ply loss is off: a node that stays has true affinities with later plies.
-    """
+    """Graphs, multi-branching. Each group uses up at least one node, so a ply never grows."""
 
     signals = (JOINT, DISCONTINUITY, AFFINITY, SHARING, PRIMARY)
     shares = True
-
-    inter_ply_rate: float = 0.0
 
     def oracle(self, skeleton: Skeleton, rng: Random) -> list[Step]:
         oracle = _Oracle(skeleton, self._gold_medoid(rng))
@@ -46,7 +41,9 @@ class GM(DM):
     def regroup(self, ply: Segments, scores: Scores) -> Regrouping:
         if not ply.may_share.any():
             return super().regroup(ply, scores)
-        groups, preferences = self._all_groups(ply, scores, find_groups(ply, scores, self.threshold, overlapping=True))
+        joint = scores.signal(JOINT)
+        found = find_groups(ply, scores, joint, self.threshold, overlapping=True)
+        groups, preferences = self._all_groups(ply, scores, joint, found)
         members, by_group = groups.members, Rows(groups.sizes)
         n_uses = np.bincount(members[groups.is_child], minlength=len(ply))
         may_stay = (ply.may_share & (ply.idle < MAX_IDLE))[ply.owners]

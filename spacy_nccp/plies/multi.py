@@ -57,16 +57,19 @@ class DM(System):
         return ends.get(self.medoid, rng.choice)
 
     def regroup(self, ply: Segments, scores: Scores) -> Regrouping:
-        found = find_groups(ply, scores, self.threshold) if ply.may_cross.any() else []
+        joint = scores.signal(JOINT)
+        found = find_groups(ply, scores, joint, self.threshold) if ply.may_cross.any() else []
         if not found:
-            return chunk_ply(ply, scores.signal(JOINT), _NONE)
-        groups, preferences = self._all_groups(ply, scores, found)
+            return chunk_ply(ply, joint, _NONE)
+        groups, preferences = self._all_groups(ply, scores, joint, found)
         return reordered(groups, np.argsort(groups.members[Rows(groups.sizes).argmax(preferences)]))
 
-    def _all_groups(self, ply: Segments, scores: Scores, found: list[Group]) -> tuple[Regrouping, Floats]:
+    def _all_groups(
+        self, ply: Segments, scores: Scores, joint: Floats, found: list[Group]
+    ) -> tuple[Regrouping, Floats]:
         """The chunks of the other nodes, then the groups found. The member most preferred gives a group its place."""
         taken = np.concatenate([_NONE, *(group for group, _ in found)])
-        chunks = chunk_ply(ply, scores.signal(JOINT), taken)
+        chunks = chunk_ply(ply, joint, taken)
         assert chunks.certainty is not None
         free = np.ones(len(ply), dtype=bool)
         free[taken] = False

@@ -61,9 +61,12 @@ class GoldNodes:
         new = ~(self.discontinuous[pairs.left] & self.discontinuous[pairs.right])
         return Pairs(*(column[new] for column in pairs))
 
-    def inter_ply_pairs(self) -> Pairs:
-        """Discontinuous nodes with those of the next ply that has any, bar a node and the one that holds it."""
-        plies = list(self._by_ply(self.discontinuous))
+    def inter_ply_pairs(self, stays: Bools) -> Pairs:
+        """Discontinuous nodes with those of the next ply that has any, bar a node and the one that holds it.
+
+        stays (Bools): The shared nodes that stay in their ply. They are left out, since they do join later groups.
+        """
+        plies = list(self._by_ply(self.discontinuous & ~stays))
         found = []
         for lower, upper in zip(plies, plies[1:], strict=False):
             if self.sentences[lower[0]] == self.sentences[upper[0]]:

@@ -36,7 +36,7 @@ LOSSES = {
     "DB": {"orientation", "joint", "orientation_shuffled", "joint_shuffled"},
     "DM": {"joint", "discontinuity", "affinity", "affinity_in_ply", "affinity_inter_ply"},
     "GB": {"orientation", "joint", "sharing", "primary"},
-    "GM": {"joint", "discontinuity", "affinity", "affinity_in_ply", "sharing", "primary"},
+    "GM": {"joint", "discontinuity", "affinity", "affinity_in_ply", "affinity_inter_ply", "sharing", "primary"},
 }
 
 

@@ -1,6 +1,7 @@
 """One suite for every system, without a network."""
 
 from random import Random
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -17,7 +18,8 @@ from spacy_nccp.plies.derivation import Derivation
 from spacy_nccp.plies.forest import Forest
 from spacy_nccp.plies.gold import make_gold
 from spacy_nccp.plies.packing import Packer
-from spacy_nccp.plies.ply import Ply
+from spacy_nccp.plies.pairs import GoldNodes
+from spacy_nccp.plies.ply import Ply, Regrouping
 from spacy_nccp.plies.schemes import Schemes
 from spacy_nccp.plies.skeleton import Skeleton
 from spacy_nccp.treebanks.preparing import prepare
@@ -200,13 +202,31 @@ def test_threshold_search(affinity, leaders):
     assert partition(np.array(affinity)).tolist() == leaders
 
 
-@pytest.mark.parametrize(("threshold", "crosses"), [(0, True), (6, False)])
-def test_the_discontinuity_threshold(threshold, crosses):
-    scores = RandomScores(3, np.random.default_rng(0), 9)
-    scores.signal = lambda name: np.array([5, -5, 5] if name == "discontinuity" else [1, -5, -5], dtype=np.float32)
-    lengths = np.array([3])
+def joined_by(system, discontinuity, joint, affinity=lambda left, right: 9):
+    """The positions that compose in one ply with these scores."""
+    signals = {"discontinuity": np.float32(discontinuity), "joint": np.float32(joint)}
+    scores = SimpleNamespace(signal=signals.get, affinity=np.vectorize(affinity, otypes=[np.float32]))
+    lengths = np.array([len(joint)])
     segments = Constraints(lengths, [Request(0, True)]).segments(Ply.of_words(lengths))
-    assert DM(threshold=threshold).regroup(segments, scores).children.tolist() == ([0, 2] if crosses else [0, 1])
+    return system.regroup(segments, scores).children.tolist()
+
+
+@pytest.mark.parametrize(("threshold", "joined"), [(0, [0, 2]), (6, [0, 1])])
+def test_the_discontinuity_threshold(threshold, joined):
+    assert joined_by(DM(medoid="leftmost", threshold=threshold), [5, -5, 5], [-1, -5, -5]) == joined
+
+
+@pytest.mark.parametrize(("doubt", "joined"), [(-1, [0, 2, 3]), (-7, [2, 3])])
+def test_a_run_of_joints_is_discontinuous_whole_or_not_at_all(doubt, joined):
+    assert joined_by(DM(medoid="leftmost"), [5, -5, 5, doubt], [-5, -5, 5, -5]) == joined
+
+
+@pytest.mark.parametrize(("doubt", "joined"), [(-1, [0, 2, 3]), (-7, [2, 3])])
+def test_a_run_of_joints_has_one_affinity(doubt, joined):
+    def affinity(left, right):
+        return doubt if {left, right} == {0, 3} else 5
+
+    assert joined_by(DM(medoid="leftmost"), [5, -5, 5, 5], [-5, -5, 5, -5], affinity) == joined
 
 
 def test_continuous_systems_refuse_crossing_trees():
@@ -237,6 +257,17 @@ def test_gm_makes_overlapping_groups_in_one_ply():
     (graph,) = graphs_of("right node raising")
     second = GM().oracle(Skeleton.of(graph), Random(0))[1]
     assert [group for group in second.groups if len(group) > 1] == [(1, 4), (3, 4)]
+
+
+def test_a_node_that_stays_is_not_taught_to_shun_later_plies():
+    plies = [Ply.of_words(np.array([4]))]
+    regroupings = [Regrouping(np.array([0, 0, 2, 1, 3]), np.array([1, 2, 1, 1]))]
+    plies.append(plies[0].after(regroupings[0])[0])
+    regroupings.append(Regrouping(np.array([0, 3, 1, 2]), np.array([2, 1, 1])))
+    positions = np.arange(8)
+    nodes = GoldNodes(plies, regroupings, np.isin(positions, [0, 2, 4, 7]))
+    pairs = nodes.inter_ply_pairs(stays=positions == 0)
+    assert sorted(zip(pairs.left, pairs.right, strict=True)) == [(2, 4), (2, 7), (4, 2), (7, 2)]
 
 
 def test_cliques_of_the_thesis():

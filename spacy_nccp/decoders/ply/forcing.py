@@ -9,7 +9,7 @@ from ...arrays import Bools, Ints
 from ...plies import DM
 from ...plies.gold import Gold
 from ...plies.pairs import GoldNodes, Pairs
-from ...plies.system import AFFINITY, DISCONTINUITY, IGNORE
+from ...plies.system import AFFINITY, DISCONTINUITY, IGNORE, SHARING
 from ...tensors.crossing import as_array
 from ...tensors.dropout import generator
 from ...tensors.operations import concatenate, take
@@ -59,7 +59,8 @@ def _score_affinities(
         f"{AFFINITY}_in_ply": nodes.in_ply_pairs(sample(discontinuity, system.in_ply_rate) & (targets != IGNORE)),
     }
     if system.inter_ply_rate:
-        pairs[f"{AFFINITY}_inter_ply"] = nodes.inter_ply_pairs()
+        stays = gold.targets.get(SHARING, np.zeros_like(targets)) == 1
+        pairs[f"{AFFINITY}_inter_ply"] = nodes.inter_ply_pairs(stays)
     logits = affinity_logits(network, views, *pairs.values())
     scored = {name: Scored(some, pairs[name].targets) for name, some in zip(pairs, logits, strict=True)}
     if system.inter_ply_rate:
