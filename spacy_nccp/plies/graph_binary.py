@@ -7,7 +7,7 @@ from random import Random
 
 import numpy as np
 
-from ..arrays import Bools
+from ..arrays import Bools, Rows
 from ..trees.graphs import reach
 from .binary import DB, Places, facing_gaps, join_or_swap, point
 from .ply import Regrouping, Segments
@@ -38,14 +38,19 @@ class GB(DB):
         still &= ply.any(~still)[ply.owners]
         joint = scores.signal(JOINT)
         facing, certainty = facing_gaps(ply, scores, still)
-        regrouping = join_or_swap(ply, _one_side(facing, joint > 0), certainty, joint)
+        regrouping = join_or_swap(ply, _acting(facing, joint > 0, still, ply), certainty, joint)
         return keep_in_ply(regrouping, still, scores.signal(PRIMARY))
 
 
-def _one_side(facing: Bools, joints: Bools) -> Bools:
-    """A node that is faced from both sides acts on its left, unless only its right is a joint."""
+def _acting(facing: Bools, joints: Bools, still: Bools, sentences: Rows) -> Bools:
+    """The facing gaps that act. A node faced from both sides acts on its left, unless only its right is a joint.
+
+    What points at a still node from the left, such as "that" at a subject, mostly waits for the clause that it starts.
+    So the two swap only if nothing else in the sentence can act.
+    """
+    waits = np.roll(still, -1) & ~joints
+    facing = facing & ~(waits & sentences.any(facing & ~waits)[sentences.owners])
     both = np.flatnonzero(facing[:-1] & facing[1:])
-    facing = facing.copy()
     facing[both + (joints[both] | ~joints[both + 1])] = False
     return facing
 
@@ -76,7 +81,8 @@ def _steps(skeleton: Skeleton, factor: float, rng: Random) -> list[Step]:
         right = _orient(ready, still, above, factor, rng)
         common = [[phrase for phrase in left if phrase in other] for left, other in pairwise(ready)] + [[]]
         ways = np.where(still, 0, 2 * np.array(right) - 1)
-        acts = _one_side(np.append(ways[:-1] > ways[1:], False), np.array(list(map(bool, common))))
+        facing, joints = np.append(ways[:-1] > ways[1:], False), np.array(list(map(bool, common)))
+        acts = _acting(facing, joints, np.array(still), Rows(np.array([len(ply)])))
         groups: list[tuple[int, ...]] = []
         phrases, following, primary = [], [], [IGNORE] * len(ply)
         for i, node in enumerate(ply):
@@ -117,5 +123,11 @@ def _orient(ready: list[list[int]], still: list[bool], above: list[set[int]], fa
             for ancestor in () if still[position] else above[phrase]:
                 below[ancestor].append(position)
     right = point(len(ready), present, below, factor, rng)
+    # A node waits for the siblings that it touches, so that they go to a shared node as one and not one by one.
+    for phrase, positions in present.items():
+        parts = {*positions, *below[phrase]}
+        for position in positions:
+            if (position - 1 in parts) != (position + 1 in parts):
+                right[position] = int(position + 1 in parts)
     right[0], right[-1] = 1, 0  # as parsing forces them
     return right

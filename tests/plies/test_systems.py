@@ -1,5 +1,6 @@
 """One suite for every system, without a network."""
 
+from itertools import pairwise
 from random import Random
 from types import SimpleNamespace
 
@@ -257,6 +258,14 @@ def test_gm_makes_overlapping_groups_in_one_ply():
     (graph,) = graphs_of("right node raising")
     second = GM().oracle(Skeleton.of(graph), Random(0))[1]
     assert [group for group in second.groups if len(group) > 1] == [(1, 4), (3, 4)]
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_gb_brings_a_verb_phrase_to_its_subject_in_one_swap(seed):
+    passive = "(VP (VBD was) (VP (VBN painted) (NP (-NONE- *-1)) (PP (IN by) (NP (DT the) (NN boy)))))"
+    (graph,) = prepare(read(f"(SBAR (IN that) (S (NP-SBJ-1 (PRP it)) {passive}))"), traces="dag")
+    steps = GB().oracle(Skeleton.of(graph), Random(seed))
+    assert sum(left > right for step in steps for left, right in pairwise(step.groups)) == 1
 
 
 def test_a_node_that_stays_is_not_taught_to_shun_later_plies():
