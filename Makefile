@@ -2,6 +2,8 @@ PYTHON ?= python3
 # On Linux, PyPI's torch brings gigabytes of CUDA. Without an NVIDIA GPU, the CPU build is tried first.
 TORCH_INDEX ?= $(if $(shell command -v nvidia-smi),,https://download.pytorch.org/whl/cpu)
 BIN := .venv/bin
+# pip compiles nothing below, to install faster. Python must then be free to cache, or each process compiles torch anew.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo test lint
 
