@@ -1,0 +1,34 @@
+"""The packaged model's scores must not fall.
+
+`sample.mrg` is model-labelled by the Penn guidelines, without the parser's help: news, law, fiction, forums, instructions
+and science. Nothing is trained on it.
+"""
+
+from pathlib import Path
+
+import pytest
+from spacy.tokens import Doc
+
+from spacy_nccp import prepare, read_trees
+from spacy_nccp.trees.scoring import Evaluation, choose_convention
+
+SAMPLE = Path(__file__).with_name("sample.mrg")
+
+
+# Each floor is about one wrong attachment under the score, since processors round differently.
+@pytest.mark.parametrize(
+    ("scheme", "traces", "floors"),
+    [
+        ("continuous", "drop", {"f1": 98.3, "tags": 97.4}),
+        ("discontinuous", "discontinuous", {"f1": 97.9, "disc_f1": 89}),
+    ],
+)
+def test_the_scores_on_our_own_sample(nlp, scheme, traces, floors):
+    trees = list(prepare(read_trees(SAMPLE), traces=traces))
+    evaluation = Evaluation(choose_convention(trees))
+    for gold in trees:
+        doc = Doc(nlp.vocab, list(gold.words), sent_starts=[i == 0 for i in range(len(gold.words))])
+        doc._.nccp_scheme = scheme
+        evaluation.add(gold, nlp(doc)._.parse[0])
+    scores = evaluation.scores()
+    assert {name: scores[name] for name, floor in floors.items() if scores[name] < floor} == {}
