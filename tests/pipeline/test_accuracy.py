@@ -7,9 +7,9 @@ instructions and science. Nothing is trained on it.
 from pathlib import Path
 
 import pytest
-from spacy.tokens import Doc
 
 from spacy_nccp import prepare, read_trees
+from spacy_nccp.attributes.building import doc_from_words
 from spacy_nccp.trees.scoring import Evaluation, choose_convention
 
 SAMPLE = Path(__file__).with_name("sample.mrg")
@@ -27,7 +27,7 @@ def test_the_scores_on_our_own_sample(nlp, scheme, traces, floors):
     trees = list(prepare(read_trees(SAMPLE), traces=traces))
     evaluation = Evaluation(choose_convention(trees))
     for gold in trees:
-        doc = Doc(nlp.vocab, list(gold.words), sent_starts=[i == 0 for i in range(len(gold.words))])
+        doc = doc_from_words(nlp.vocab, gold.words)
         doc._.nccp_scheme = scheme
         evaluation.add(gold, nlp(doc)._.parse[0])
     scores = evaluation.scores()
