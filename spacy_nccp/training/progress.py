@@ -6,10 +6,10 @@ it holds the best weights so far, which the loop thus saves again. The result is
 """
 
 import json
-import time
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
+from time import monotonic
 from typing import Any
 from zlib import crc32
 
@@ -28,6 +28,7 @@ from ..sealing import seal, unseal
 
 FORMAT_VERSION = 2
 SECONDS_PER_SAVE = 300
+SLOW_SAVE_SECONDS = 5  # a large model's save takes longer, and is made that much less often
 
 _SECTIONS = ("paths", "system", "components", "corpora", "training")
 _TABLES = ("mom1", "mom2", "averages", "nr_update")
@@ -65,7 +66,7 @@ class Progress:
         self._now = _State(settings, data=_checksum(examples))
         self._saved: _State | None = self._read() if path.exists() else None
         self._evaluated_model = b""
-        self._saved_at = time.monotonic()
+        self._next_save = monotonic() + SECONDS_PER_SAVE
 
     def _read(self) -> _State:
         try:
@@ -122,8 +123,10 @@ class Progress:
         if self._saved and self._now.step == self._saved.step:
             self._take_up(self._saved, optimizer)
             self._saved = None
-        elif not self._saved and time.monotonic() - self._saved_at >= SECONDS_PER_SAVE:
+        elif not self._saved and (start := monotonic()) >= self._next_save:
             self._save(optimizer)
+            end = monotonic()
+            self._next_save = end + SECONDS_PER_SAVE * max(1, (end - start) / SLOW_SAVE_SECONDS)
 
     def _layer_ids(self) -> list[int]:
         """The optimizer knows layers by ids, which differ in each process."""
@@ -151,7 +154,6 @@ class Progress:
         fields = vars(self._now) | {"model": self._layer.to_bytes(), "optimizer": rows}
         with whole_or_nothing(self._path) as file:
             file.write(seal(srsly.msgpack_dumps(fields), FORMAT_VERSION))
-        self._saved_at = time.monotonic()
 
 
 def _agree(saved: Any, current: Any) -> bool:

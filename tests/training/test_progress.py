@@ -62,6 +62,18 @@ def test_a_resumed_run_ends_as_an_unbroken_one(name, resumable, steps, tmp_path,
     assert len(steps) == 13 + 1
 
 
+@pytest.mark.parametrize(("seconds_to_save", "saved_steps"), [(1, [3, 6, 9, 12]), (10, [3, 9])])
+def test_slow_saves_are_made_less_often(seconds_to_save, saved_steps, resumable, steps, monkeypatch):
+    saves = []
+    monkeypatch.setattr("spacy_nccp.training.progress.SECONDS_PER_SAVE", 300)
+    monkeypatch.setattr(
+        "spacy_nccp.training.progress.monotonic", lambda: 100 * len(steps) + seconds_to_save * len(saves)
+    )
+    monkeypatch.setattr("spacy_nccp.training.progress.Progress._save", lambda *_: saves.append(len(steps)))
+    fit(resumable())
+    assert saves == saved_steps
+
+
 def test_resuming_keeps_a_better_earlier_model_as_the_best(resumable, steps, tmp_path):
     def scorer(examples, **_):
         """The third evaluation of a run is its best."""
