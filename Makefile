@@ -2,6 +2,7 @@ PYTHON ?= python3
 # On Linux, PyPI's torch brings gigabytes of CUDA. Without an NVIDIA GPU, the CPU build is tried first.
 TORCH_INDEX ?= $(if $(shell command -v nvidia-smi),,https://download.pytorch.org/whl/cpu)
 BIN := .venv/bin
+INSTALL ?= $(BIN)/pip install
 # pip compiles nothing below, to install faster. Python must then be free to cache, or each process compiles torch anew.
 unexport PYTHONDONTWRITEBYTECODE
 
@@ -25,11 +26,11 @@ lint: .venv/developing
 .venv/installed: setup.py
 	$(PYTHON) -m venv .venv
 	$(if $(TORCH_INDEX),-$(BIN)/pip install --quiet --retries 1 --index-url $(TORCH_INDEX) torch)
-	$(BIN)/pip install --quiet --no-compile --editable .
+	$(INSTALL) --quiet --no-compile --editable .
 	touch $@
 
 # The tests read benepar's attribute code, and do not need its dependencies.
 .venv/developing: .venv/installed
-	$(BIN)/pip install --quiet --no-compile --editable ".[all,test,lint]"
-	$(BIN)/pip install --quiet --no-deps benepar==0.2.0
+	$(INSTALL) --quiet --no-compile --editable ".[all,test,lint]"
+	$(INSTALL) --quiet --no-deps benepar==0.2.0
 	touch $@

@@ -25,17 +25,18 @@ def taught(configure, tmp_path):
     return teach(configure, tmp_path, 2)
 
 
-@pytest.mark.parametrize("options", [{"own_plies": 0.5, "temperature": 2.0}, {"temperature": 0.0}])
-def test_a_student_learns_its_schemes_from_lessons_alone(options, configure, tmp_path):
+def test_a_student_learns_its_schemes_from_lessons_alone(configure, tmp_path, subtests):
     teach(configure, tmp_path, 160)
-    more = {f"initialize.components.nccp.teacher.{name}": value for name, value in options.items()}
-    more |= {"paths.lessons": str(tmp_path / "lessons"), "corpora.train.gold_share": 0.0}
-    fit(configure("packaged", TREEBANK, 150, **more), tmp_path)
-    student = spacy.load(tmp_path / "model-last")
-    assert parsed(student, TREES) == list(map(str, TREES))
-    assert student.get_pipe("nccp").schemes.names == ["continuous", "discontinuous", "graph"]
-    student.get_pipe("nccp").discontinuous = True
-    assert parsed(student, read(CROSSING)[:1]) == [str(read(CROSSING)[0])]
+    for options in ({"own_plies": 0.5, "temperature": 2.0}, {"temperature": 0.0}):
+        with subtests.test(**options):
+            more = {f"initialize.components.nccp.teacher.{name}": value for name, value in options.items()}
+            more |= {"paths.lessons": str(tmp_path / "lessons"), "corpora.train.gold_share": 0.0}
+            fit(configure("packaged", TREEBANK, 150, **more), tmp_path)
+            student = spacy.load(tmp_path / "model-last")
+            assert parsed(student, TREES) == list(map(str, TREES))
+            assert student.get_pipe("nccp").schemes.names == ["continuous", "discontinuous", "graph"]
+            student.get_pipe("nccp").discontinuous = True
+            assert parsed(student, read(CROSSING)[:1]) == [str(read(CROSSING)[0])]
 
 
 def test_labelling_goes_on_and_refuses_a_mix(taught, configure, tmp_path, monkeypatch):
