@@ -8,14 +8,14 @@ from ..trees import Tree, graphs
 from ..trees.labels import SEPARATORS
 from ..trees.sentiment import from_labels
 from ..trees.transforms import attach_punctuation, project
-from . import masc
+from . import craft, masc
 from .dag import traces_to_graph
 from .traces import drop_traces, traces_to_crossing
 
 Traces = Literal["keep", "drop", "discontinuous", "dag"]
-Repairs = Literal["masc"]
+Repairs = Literal["masc", "craft"]
 
-REPAIRS = {"masc": masc.repair}
+REPAIRS = {"masc": masc.repair, "craft": craft.repair}
 
 
 def prepare(
