@@ -2,7 +2,7 @@ PYTHON ?= python3
 # On Linux, PyPI's torch brings gigabytes of CUDA. Without an NVIDIA GPU, the CPU build is tried first.
 TORCH_INDEX ?= $(if $(shell command -v nvidia-smi),,https://download.pytorch.org/whl/cpu)
 BIN := .venv/bin
-INSTALL ?= $(BIN)/pip install
+INSTALL := $(BIN)/pip install
 # pip compiles nothing below, to install faster. Python must then be free to cache, or each process compiles torch anew.
 unexport PYTHONDONTWRITEBYTECODE
 
@@ -23,8 +23,10 @@ lint: .venv/developing
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-.venv/installed: setup.py
+.venv/pyvenv.cfg:
 	$(PYTHON) -m venv .venv
+
+.venv/installed: setup.py .venv/pyvenv.cfg
 	$(if $(TORCH_INDEX),-$(BIN)/pip install --quiet --retries 1 --index-url $(TORCH_INDEX) torch)
 	$(INSTALL) --quiet --no-compile --editable .
 	touch $@

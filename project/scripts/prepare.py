@@ -13,7 +13,8 @@ from sources import PROJECT, Document, source_of
 from spacy_nccp import NccpError, Tree, read_trees, write_trees
 from spacy_nccp.files import check_output, files_below, whole_or_nothing
 from spacy_nccp.treebanks.export import sentence_numbers
-from spacy_nccp.treebanks.preparing import REPAIRS, prepare
+from spacy_nccp.treebanks.preparing import prepare
+from spacy_nccp.treebanks.repairs import REPAIRS
 from spacy_nccp.treebanks.splits import seeded_split
 
 PARTS = ("train", "dev", "test")

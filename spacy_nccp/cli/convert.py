@@ -8,7 +8,7 @@ from ..files import check_output
 from ..treebanks.files import write_trees
 from ..treebanks.formats import format_of_suffix
 from ..treebanks.losses import describe_losses
-from ..treebanks.preparing import Repairs
+from ..treebanks.repairs import Repairs
 from ..trees.labels import SEPARATORS
 from ..trees.transforms import binarise as binarised
 from .options import Encoding, From, Functions, Primary, SkipMalformed, To, Traces, tell

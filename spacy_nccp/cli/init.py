@@ -7,7 +7,7 @@ from ..configs.choosing import Census, Goal, choose_recipe
 from ..configs.recipe import Parser
 from ..errors import NccpError
 from ..files import STANDARD_STREAM, check_output, whole_or_nothing
-from ..treebanks.preparing import Repairs
+from ..treebanks.repairs import Repairs
 from .options import Encoding, Output, SkipMalformed, Traces, tell
 from .reading import read_prepared
 

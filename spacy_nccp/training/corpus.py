@@ -19,7 +19,8 @@ from ..errors import NccpError
 from ..files import open_binary
 from ..treebanks.conllu import read_tagged
 from ..treebanks.files import read_trees
-from ..treebanks.preparing import Repairs, Traces, prepare
+from ..treebanks.preparing import Traces, prepare
+from ..treebanks.repairs import Repairs
 from ..treebanks.source import Source
 from ..treebanks.splits import seeded_split
 from ..trees import Tree

@@ -8,14 +8,11 @@ from ..trees import Tree, graphs
 from ..trees.labels import SEPARATORS
 from ..trees.sentiment import from_labels
 from ..trees.transforms import attach_punctuation, project
-from . import craft, masc
 from .dag import traces_to_graph
+from .repairs import Repairs, repaired
 from .traces import drop_traces, traces_to_crossing
 
 Traces = Literal["keep", "drop", "discontinuous", "dag"]
-Repairs = Literal["masc", "craft"]
-
-REPAIRS = {"masc": masc.repair, "craft": craft.repair}
 
 
 def prepare(
@@ -42,7 +39,7 @@ def prepare(
     """
     report = Counter() if report is None else report
     for original in trees:
-        tree = REPAIRS[repair](original) if repair else original
+        tree = repaired(original, repair) if repair else original
         if tree and traces == "drop":
             tree = drop_traces(tree, separators)
         elif tree and traces == "discontinuous":

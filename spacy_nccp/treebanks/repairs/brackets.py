@@ -1,4 +1,4 @@
-"""Brackets were mark-up to MASC's annotators, so they hang wherever they fell. A pair should be sisters."""
+"""In MASC and CRAFT, brackets often hang wherever they fell. A pair should be sisters."""
 
 from collections.abc import Iterator
 

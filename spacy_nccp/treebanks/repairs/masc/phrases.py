@@ -1,8 +1,8 @@
 """Where MASC labels or brackets phrases otherwise than the Penn Treebank."""
 
-from ...trees.draft import Draft
-from ...trees.labels import NULL_TAG, split_label
-from .editing import category, insert, is_mark, lower, overt_words, splice, wrap
+from ....trees.draft import Draft
+from ....trees.labels import NULL_TAG, split_label
+from ..editing import category, insert, is_mark, lower, overt_words, splice, wrap
 
 _PENN_LABELS = frozenset(
     "ADJP ADVP CONJP EDITED FRAG INTJ LST NAC NML NP NX PP PRN PRT QP RRC S SBAR SBARQ SINV SQ UCP VP "

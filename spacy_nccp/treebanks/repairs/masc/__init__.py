@@ -3,11 +3,11 @@
 The rules come from comparing MASC's training set with CRAFT's trees, GUM's tags and a tagger trained on OntoNotes.
 """
 
-from ...trees import Tree
-from ...trees.draft import freeze, thaw
-from ...trees.structure import ROOT
-from .brackets import attach_brackets
-from .editing import number_words, overt_words
+from ....trees import Tree
+from ....trees.draft import freeze, thaw
+from ....trees.structure import ROOT
+from ..brackets import attach_brackets
+from ..editing import number_words, overt_words
 from .markup import restore_text
 from .passives import trace_passives
 from .phrases import mend_labels, mend_phrases

@@ -3,8 +3,8 @@
 import re
 from itertools import cycle, pairwise
 
-from ...trees.draft import Draft
-from .editing import category, is_mark, lower, overt_words
+from ....trees.draft import Draft
+from ..editing import category, is_mark, lower, overt_words
 
 # Switchboard's tags, slips of the keyboard, and phrase labels that stand on a word.
 _STRAY_TAGS = {"BES": "VBZ", "HVS": "VBZ", "PRO$": "PRP$", "D": "DT", "'": "''", "ADJP": "JJ", "ADVP": "RB"}

@@ -1,8 +1,8 @@
 """One passive in twenty lacks the trace that ties its verb to its subject, or that trace's index."""
 
-from ...trees.draft import Draft
-from ...trees.labels import NULL_TAG, split_label
-from .editing import category, insert, leaves, lower, overt_words
+from ....trees.draft import Draft
+from ....trees.labels import NULL_TAG, split_label
+from ..editing import category, insert, leaves, lower, overt_words
 
 _BE = frozenset("am is are was were be been being 'm 're ’m ’re".split())
 

@@ -1,8 +1,8 @@
 """MASC hides brackets, slashes and apostrophes in mark-up."""
 
-from ...trees.draft import Draft
-from ...trees.labels import split_label
-from .editing import leaves
+from ....trees.draft import Draft
+from ....trees.labels import split_label
+from ..editing import leaves
 
 _BRACKETS = {"(": "(", ")": ")", "<bracket>": "[", "<$$bracket>": "]", "<curly>": "{", "<$$curly>": "}"}
 _SQUARE_TAGS = {"-LSB-": "-LRB-", "-RSB-": "-RRB-"}
