@@ -181,18 +181,18 @@ accurate:
   parser: GM
   paths: {extra: null, tagged: null, encoder: FacebookAI/roberta-base}
   system: &graph_system {medoid: rightmost, threshold: 0.0, empty_rate: 0.05}
-  encoder: {name: $paths.encoder, trained_layers: 6}
+  encoder: {name: $paths.encoder}
   schemes:
     <<: &english
       continuous: {train: {traces: drop, tagged: $paths.tagged}, dev: {traces: drop, limit: 1200}}
       discontinuous: {train: {traces: discontinuous, tagged: $paths.tagged}, dev: {traces: discontinuous, limit: 600}}
       graph: {train: {traces: dag, tagged: $paths.tagged}, dev: {traces: dag, limit: 600}}
     extra: {train: {path: $paths.extra, traces: discontinuous, limit: 2500}}
-  steps: 3000
-  n_evaluations: 6
+  steps: 5500
+  n_evaluations: 11
   batch_words: 1400
-  learn_rate: 1.0e-4
-  learn_rate_scale: 15.0
+  learn_rate: 6.0e-5
+  learn_rate_scale: 25.0
 
 packaged:
   about: |

@@ -57,7 +57,6 @@ class Bert(nn.Module):
     """Gives each word the mean of its first and last piece's final state.
 
     whole_words (bool): Take that mean before the layers, which then read one row for each word.
-    trained_layers (int | None): If there are more layers, freeze all but this many of the last.
     """
 
     def __init__(
@@ -76,7 +75,6 @@ class Bert(nn.Module):
         head_width: int | None = None,
         whole_words: bool = False,
         activation: Activation = "gelu",
-        trained_layers: int | None = None,
     ) -> None:
         super().__init__()
         self.width, self.whole_words = width, whole_words
@@ -89,10 +87,6 @@ class Bert(nn.Module):
         self.layers: Any = nn.ModuleList(
             BertLayer(width=width, epsilon=epsilon, activation=activation, **sizes) for _ in range(n_layers)
         )
-        if trained_layers and trained_layers < n_layers:
-            self.requires_grad_(False)
-            self.layers[-trained_layers:].requires_grad_(True)
-            self.pieces.requires_grad_(train_embeddings)
 
     def forward(self, words: Words) -> Tensor:
         """RETURNS (Tensor): (words, width)."""

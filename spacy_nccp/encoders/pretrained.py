@@ -47,7 +47,6 @@ def load_bert(
     n_heads: int | None = None,
     whole_words: bool = False,
     activation: Activation = "gelu",
-    trained_layers: int | None = None,
 ) -> Pretrained:
     """A `Bert` with the model's first `n_layers` layers. sample: Sentences that show which units to prune."""
     import transformers
@@ -77,7 +76,6 @@ def load_bert(
         "n_layers": source.num_hidden_layers,
         "epsilon": source.layer_norm_eps,
         "train_embeddings": train_embeddings,
-        "trained_layers": trained_layers,
     }
     encoder = Bert(**arguments)
     weights["shapes"] = encoder.shapes.detach()

@@ -121,7 +121,6 @@ def build_encoder(
     n_heads: int | None = None,
     whole_words: bool = False,
     activation: Activation = "gelu",
-    trained_layers: int | None = None,
 ) -> Model:
     """Our own transformer, which reads sentence by sentence and has the int8 path.
 
@@ -133,15 +132,12 @@ def build_encoder(
     n_heads (int | None): Prune each layer to this many attention heads.
     whole_words (bool): Read one row for each word, not each piece. It is faster, and needs long training.
     activation (str): "relu" costs the fast path nothing, but is not what the model was pretrained with.
-    trained_layers (int | None): Update only this many of the last layers, which makes a step faster.
     """
     if max_pieces < MIN_PIECES:
         raise NccpError(f"`max_pieces` must be at least {MIN_PIECES}, not {max_pieces}")
-    if trained_layers is not None and trained_layers < 1:
-        raise NccpError(f"`trained_layers` must be at least 1, not {trained_layers}. nccp.Frozen.v1 trains none")
     options: dict[str, Any] = {"n_layers": n_layers, "inner_width": inner_width, "max_pieces": max_pieces}
     options |= {"train_embeddings": train_embeddings, "n_heads": n_heads}
-    options |= {"whole_words": whole_words, "activation": activation, "trained_layers": trained_layers}
+    options |= {"whole_words": whole_words, "activation": activation}
     return BertEncoder(partial(load_bert, name, **options), options)
 
 

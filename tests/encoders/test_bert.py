@@ -1,5 +1,3 @@
-import re
-
 import numpy as np
 import pytest
 import torch
@@ -158,19 +156,3 @@ def test_every_word_of_a_long_sentence_has_its_own_pieces(encoder):
     assert pieces.lengths.max() <= 64 and len(pieces.firsts) == len(words)
     assert pieces.ids[pieces.firsts].tolist() == pieces.ids[pieces.firsts[:5]].tolist() * 100
     assert (pieces.ids == pieces.ids[-1]).sum() == len(pieces.lengths)
-
-
-@pytest.mark.parametrize(
-    ("options", "learning"),
-    [
-        ({"trained_layers": 1}, {"layers.1"}),
-        ({"trained_layers": 1, "train_embeddings": True}, {"layers.1", "pieces"}),
-        ({"trained_layers": 6}, {"layers.0", "layers.1", "norm", "positions", "shapes"}),
-    ],
-)
-def test_only_the_trained_layers_get_gradients(options, learning, tiny_bert):
-    encoder = build(tiny_bert, **options)
-    with torch.enable_grad():
-        encoder(WORDS).sum().backward()
-    names = [name for name, parameter in encoder.named_parameters() if parameter.grad is not None]
-    assert {re.match(r"\w+(\.\d)?", name)[0] for name in names} == learning
