@@ -30,6 +30,10 @@ RESULTS = {
     "sentiment.md": ("trained/model-best/nccp/model", "SENTIMENT"),
     "training.md": ("trained/model-best/nccp/model", "CONST_F"),
 }
+TRACED = """
+(SBARQ (WHNP-1 (WP What)) (SQ (VBD did) (NP-SBJ (PRP she)) (VP (VB say) (NP (-NONE- *T*-1)))) (. ?))
+(S (NP-SBJ-1 (NNS Owls)) (VP (VBD were) (VP (VBN seen) (NP (-NONE- *-1)))) (. .))
+"""
 FILES = {
     CONTINUOUS: "trees.mrg gold.mrg predicted.mrg dev.mrg treebank/a train/a en/train en/dev",
     CROSSING: "nl/train nl/dev",
@@ -40,9 +44,7 @@ FILES = {
     "<h1>Owls</h1><p>It <b>rained</b>.": "essays/b.html",
     "#begin document (a); part 000\na 0 0 Go VB (TOP(S(VP*))) -\n\n#end document\n": "ontonotes/a.gold_conll",
     "# text = Go.\n1\tGo\t_\t_\tVB\t_\t_\t_\t_\t_\n": "corpora/gum/train.conllu corpora/gum/dev.conllu",
-    CONTINUOUS + CROSSING: " ".join(
-        f"corpora/{a}/{b}.txt" for a in ("masc", "craft") for b in ("train", "dev", "test")
-    ),
+    CONTINUOUS + TRACED: " ".join(f"corpora/{a}/{b}.txt" for a in ("masc", "craft") for b in ("train", "dev", "test")),
 }
 
 
