@@ -38,6 +38,11 @@ for command in (parse, complexity, evaluate, convert, query, draw, analyze, dist
 UsageError: Any = typer.BadParameter.__base__
 
 
+def _skip_last_collection() -> None:
+    if "triton" not in sys.modules:  # it would report its uncollected objects as leaks, in dozens of lines
+        gc.freeze()
+
+
 def main() -> None:
     """Run a command, and turn a user's mistake into one line and an exit status."""
     warnings.formatwarning = lambda message, *_, **__: f"nccp: warning: {message}\n"  # type: ignore[assignment]
@@ -45,7 +50,7 @@ def main() -> None:
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     # Trees and torch are millions of objects, which the collector would go through again and again, and at the exit.
     gc.set_threshold(OBJECTS_PER_COLLECTION)
-    atexit.register(gc.freeze)
+    atexit.register(_skip_last_collection)
     try:
         sys.exit(app(sys.argv[1:] or ["--help"], prog_name="nccp", standalone_mode=False) or 0)
     except UsageError as error:

@@ -1,5 +1,6 @@
 """Memory in training. Flat batches give tensors a new size at every step, and a corpus is millions of objects."""
 
+import atexit
 import ctypes
 import gc
 import sys
@@ -33,6 +34,7 @@ def _reuse_freed_memory(nlp: Language, progress: dict[str, Any]) -> None:
         gc.unfreeze()  # what an earlier run in this process left
         gc.collect()
         gc.freeze()
+        atexit.register(gc.unfreeze)  # or Triton, which torch may load, reports its frozen objects as leaks
 
 
 def release_free_memory() -> None:
