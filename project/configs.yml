@@ -212,10 +212,11 @@ packaged:
     activation: relu
     train_embeddings: true
   schemes: *english
-  lessons: {gold_share: 0.12, recase: 0.05, vector_words: 0}
+  lessons: {gold_share: 0.12, recase: 0.05, vector_share: 0.4}
   teacher: {own_plies: 0.2, temperature: 1.0}
-  steps: 11000
-  batch_words: 1000
-  learn_rate: 4.0e-4
-  learn_rate_scale: 3.0
+  steps: 30000
+  n_evaluations: 12
+  batch_words: 2000
+  learn_rate: 5.0e-4
+  learn_rate_scale: 2.0
   dropout: 0.0

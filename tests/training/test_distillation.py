@@ -1,7 +1,12 @@
+from copy import deepcopy
+from itertools import takewhile
+
 import pytest
 import spacy
-from runs import fit, parsed
+from runs import examples_of, fit, parsed
 from samples import CONTINUOUS, CROSSING, TRACED, read
+from spacy.training.initialize import init_nlp
+from thinc.api import Adam
 
 from spacy_nccp import NccpError
 from spacy_nccp.training.distillation import lessons
@@ -10,6 +15,10 @@ QUESTION = "(SBARQ (WHNP-1 (WP What)) (SQ (VBD did) (NP-SBJ (PRP she)) (VP (VB s
 TREEBANK = CONTINUOUS + QUESTION * 3
 TREES = read(CONTINUOUS)
 SENTENCES = [tree.words for tree in [*TREES, read(CROSSING)[0]]]
+
+
+def is_vectors_only(example):
+    return lessons.VECTORS_ONLY_KEY in example.reference.user_data
 
 
 def teach(configure, tmp_path, steps):
@@ -31,12 +40,37 @@ def test_a_student_learns_its_schemes_from_lessons_alone(configure, tmp_path, su
         with subtests.test(**options):
             more = {f"initialize.components.nccp.teacher.{name}": value for name, value in options.items()}
             more |= {"paths.lessons": str(tmp_path / "lessons"), "corpora.train.gold_share": 0.0}
+            more |= {"corpora.train.vector_share": 0.0}
             fit(configure("packaged", TREEBANK, 150, **more), tmp_path)
             student = spacy.load(tmp_path / "model-last")
             assert parsed(student, TREES) == list(map(str, TREES))
             assert student.get_pipe("nccp").schemes.names == ["continuous", "discontinuous", "graph"]
             student.get_pipe("nccp").discontinuous = True
             assert parsed(student, read(CROSSING)[:1]) == [str(read(CROSSING)[0])]
+
+
+@pytest.mark.parametrize("steps", [4, 8])
+def test_the_first_share_of_a_run_of_any_length_has_vectors_alone(taught, configure, tmp_path, steps):
+    options = {"paths.lessons": str(tmp_path / "lessons"), "training.batcher.size": 10}
+    examples = examples_of(init_nlp(configure("packaged", steps=steps, **options)))
+    first = list(takewhile(is_vectors_only, examples))
+    assert sum(map(len, first[:-1])) < 0.4 * steps * 10 <= sum(map(len, first))
+    assert not any(map(is_vectors_only, examples[len(first) :]))
+
+
+def test_vectors_alone_teach_the_encoder_and_leave_the_plies_alone(taught, configure, tmp_path):
+    nlp = init_nlp(configure("packaged", steps=1000, **{"paths.lessons": str(tmp_path / "lessons")}))
+    decoder, examples, optimizer = nlp.get_pipe("nccp").model.decoder, examples_of(nlp), Adam(2e-3)
+    before = deepcopy(decoder.context.state_dict())
+    losses = [nlp.update(examples, sgd=optimizer)["nccp"] for _ in range(30)]
+    assert losses[-1] < losses[0] / 2
+    assert all(weights.equal(before[name]) for name, weights in decoder.context.state_dict().items())
+
+
+@pytest.mark.parametrize(("setting", "value"), [("corpora.train.vector_share", 1.0), ("training.max_steps", 0)])
+def test_a_share_that_cannot_end_is_refused(configure, setting, value):
+    with pytest.raises(NccpError, match="vector_share"):
+        init_nlp(configure("packaged", **{setting: value}))
 
 
 def test_labelling_goes_on_and_refuses_a_mix(taught, configure, tmp_path, monkeypatch):

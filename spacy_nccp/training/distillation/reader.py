@@ -27,7 +27,9 @@ def create_lessons(
     schemes: list[str],
     gold_share: float = 0.15,
     recase: float = 0.05,
-    vector_words: int = 0,
+    vector_share: float = 0.0,
+    steps: int = 0,
+    batch_words: int = 0,
 ) -> Corpus:
     """Lessons and gold examples, shuffled together. Set `training.max_epochs = -1`, so that spaCy streams them.
 
@@ -35,10 +37,15 @@ def create_lessons(
     schemes (list[str]): The teacher's schemes to learn. Each lesson is in one of them, at random.
     gold_share (float): The share of the examples that are gold.
     recase (float): The share of lessons that the student sees in lower case, or now and then in capitals.
-    vector_words (int): Start with this many words of lessons from which only the vectors are learned.
+    vector_share (float): The share of the run, at its start, in which only the lessons' vectors are learned.
+    steps, batch_words (int): The size of the run, which `vector_share` needs.
     """
-    if not 0 <= gold_share < 1:
-        raise NccpError(f"`gold_share` must be from 0 to under 1, not {gold_share}")
+    for name, share in {"gold_share": gold_share, "vector_share": vector_share}.items():
+        if not 0 <= share < 1:
+            raise NccpError(f"`{name}` must be from 0 to under 1, not {share}")
+    if vector_share and not steps * batch_words:
+        raise NccpError("`vector_share` needs the size of the run: set `steps` and `batch_words` above 0")
+    vector_words = round(vector_share * steps * batch_words)
     return _Lessons(path and Path(path), gold, schemes, gold_share, recase, vector_words)
 
 
