@@ -202,7 +202,7 @@ packaged:
   parser: GM
   paths: {lessons: null, tagged: null}
   system: *graph_system
-  loss_weights: {tag: 0.2, label: 0.3, structure: 0.5, hint: 2.0}
+  loss_weights: {tag: 0.2, label: 0.3, structure: 0.5, hint: 2.0, pairing: 10.0}
   encoder:
     name: sentence-transformers/all-MiniLM-L12-v2
     n_layers: 7

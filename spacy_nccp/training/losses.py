@@ -15,7 +15,7 @@ from ..plies.system import AFFINITY, IGNORE, JOINT, ORIENTATION
 from ..tensors.crossing import as_tensor
 
 STRUCTURE = "structure"  # its weight serves every loss that has no other
-DEFAULT_WEIGHTS = {TAG: 0.2, LABEL: 0.3, STRUCTURE: 0.5, EDGE: 0.2, "hint": 2.0, "margin": 1.0}
+DEFAULT_WEIGHTS = {TAG: 0.2, LABEL: 0.3, STRUCTURE: 0.5, EDGE: 0.2, "hint": 2.0, "pairing": 0.0, "margin": 1.0}
 DEFAULT_WEIGHTS |= {"sentiment": 1.0, "root_sentiment": 4.0, "pattern": 1.0, "consistency": 5.0, "commitment": 0.1}
 # Beside the systems' own signals.
 _STRUCTURE_LOSSES = [f"{ORIENTATION}_shuffled", f"{JOINT}_shuffled", f"{AFFINITY}_in_ply", f"{AFFINITY}_inter_ply"]

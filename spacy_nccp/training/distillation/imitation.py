@@ -19,6 +19,7 @@ from ...plies.pairs import GoldNodes, Pairs
 from ...plies.system import AFFINITY, DISCONTINUITY, IGNORE, JOINT
 from ...tensors.crossing import as_array, as_tensor
 from ...tensors.dropout import eval_mode, generator
+from .pairing import PAIRING, Brackets, score_pairing
 
 HINT = "hint"  # the loss on the distance between the student's leaves and the teacher's
 # Affinity is taught on the nodes whose discontinuity logit, by either network, is above this.
@@ -39,7 +40,7 @@ class Imitation(NamedTuple):
         """Only the leaves are compared, which needs no ply and so takes far less time."""
         return {HINT: _distance(student.leaves(batch), self._leaves(vectors, batch))}
 
-    def score_all(self, vectors: Floats, student: PlyNetwork, batch: Encoded) -> dict[str, Scored]:
+    def score_all(self, vectors: Floats, brackets: Brackets, student: PlyNetwork, batch: Encoded) -> dict[str, Scored]:
         """The leaves, and every tag, label, edge label and signal."""
         leaves, their_leaves, scheme_ids = student.leaves(batch), self._leaves(vectors, batch), batch.scheme_ids()
         decider = Decider(student.system, batch.lengths, batch.requests)
@@ -65,6 +66,8 @@ class Imitation(NamedTuple):
         if JOINT in targets:
             targets[JOINT][np.concatenate([view.ply.lengths for view in ours.views]).cumsum() - 1] = IGNORE
         scored = {name: Scored(self._cooled(logits), targets[name]) for name, logits in found.items()}
+        if JOINT in found:
+            scored[PAIRING] = score_pairing(brackets, [view.ply for view in ours.views], found[JOINT])
         return scored | {HINT: _distance(leaves, their_leaves)}
 
     def _leaves(self, vectors: Floats, batch: Encoded) -> Tensor:

@@ -20,6 +20,7 @@ from ...sentences.text import Text
 from ..objective import Task
 from .imitation import Imitation
 from .lessons import lesson_of, read_teacher
+from .pairing import brackets_in
 
 # The student's schemes are the teacher's first, so their rows in these come first.
 _BY_SCHEME = ("tags.", "labels.", "edges.", "scheme_vectors", "edge_encoder.child_c", "edge_encoder.parent_c")
@@ -48,9 +49,11 @@ class Teacher:
         text = Text.of_words(lesson.words for lesson in lessons)
         vectors = np.concatenate([lesson.vectors for lesson in lessons], dtype=np.float32)
         imitation = Imitation(self._shim.for_parsing(int8=True), self._own_plies, self._temperature)
-        score = imitation.score_vectors if all(lesson.vectors_only for lesson in lessons) else imitation.score_all
+        score = partial(imitation.score_vectors, vectors)
+        if not all(lesson.vectors_only for lesson in lessons):
+            score = partial(imitation.score_all, vectors, brackets_in(text.words))
         requests = [request_for(example.reference) for example in examples]
-        return Task(text, requests, partial(score, vectors), len(vectors))  # type: ignore[arg-type]
+        return Task(text, requests, score, len(vectors))  # type: ignore[arg-type]
 
     def schemes_for(self, names: set[str]) -> Schemes:
         """The schemes of a student whose gold trees have these names."""

@@ -1,34 +1,22 @@
 """In MASC and CRAFT, brackets often hang wherever they fell. A pair should be sisters."""
 
-from collections.abc import Iterator
-
 from ...trees.draft import Draft
+from ...trees.pairs import bracket_pairs
 from .editing import category, insert, is_mark, overt_words
 
-_OPENING = {")": "(", "]": "[", "}": "{"}
 _HOLDERS = ("PRN", "LST")  # these take their brackets in, and other phrases stand between them
 
 
 def attach_brackets(wrapper: Draft) -> None:
     """A pair that cuts across the phrases stays as it is."""
     words = overt_words(wrapper)
-    for start, end in _pairs(words):
+    for start, end in bracket_pairs([leaf.word or "" for leaf in words]):
         # Punctuation just inside a bracket may hang as wrongly as the bracket, and then goes with it.
         inner = [i for i in range(start + 1, end) if not is_mark(words[i]) or words[i].label in ("-LRB-", "-RRB-")]
         candidates = [(start + 1, end - 1), (inner[0], inner[-1])] if inner else []
         for first, last in candidates:
             if _enclose(words[start:first], words[first : last + 1], words[last + 1 : end + 1]):
                 break
-
-
-def _pairs(words: list[Draft]) -> Iterator[tuple[int, int]]:
-    """The places of each pair, inner pairs first."""
-    unclosed: list[int] = []
-    for i, leaf in enumerate(words):
-        if leaf.word in _OPENING.values():
-            unclosed.append(i)
-        elif unclosed and words[unclosed[-1]].word == _OPENING.get(leaf.word or ""):
-            yield unclosed.pop(), i
 
 
 def _enclose(before: list[Draft], content: list[Draft], after: list[Draft]) -> bool:
