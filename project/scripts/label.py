@@ -16,12 +16,13 @@ from spacy.util import minibatch
 
 from spacy_nccp import read_trees
 from spacy_nccp.corpora.loading import load_pipeline
-from spacy_nccp.sentences.splitting import find_sentences
+from spacy_nccp.layers.architectures import PACKAGED_SPLITTER
+from spacy_nccp.sentences.splitting import Splitter, find_sentences
 from spacy_nccp.sentences.tokens import Tokens
 from spacy_nccp.training.distillation.lessons import write_lessons
 from spacy_nccp.treebanks.preparing import prepare
 
-MAX_WORDS = 80  # longer sentences are mostly lists, or several sentences
+MAX_WORDS = 160  # contracts reach this. Longer sentences hold under a hundredth of the words
 # spaCy cuts "well-known" in three. The Penn Treebank does not, and users bring both.
 UNCUT_HYPHENS = 0.2
 _COMPOUND = re.compile(r"[A-Za-z0-9]+(?:-[A-Za-z0-9]+)+")
@@ -36,10 +37,10 @@ def tokenise(nlp: Language, line: str, rng: Random) -> Doc:
     return doc
 
 
-def sentences_in(nlp: Language, lines: Iterable[str], rng: Random) -> Iterator[tuple[str, ...]]:
+def sentences_in(nlp: Language, splitter: Splitter, lines: Iterable[str], rng: Random) -> Iterator[tuple[str, ...]]:
     """A line is a paragraph."""
     for docs in minibatch((tokenise(nlp, line, rng) for line in lines), 1000):
-        yield from map(tuple, find_sentences(Tokens(docs)).text.words.sentences())
+        yield from map(tuple, find_sentences(Tokens(docs), splitter).text.words.sentences())
 
 
 def main(
@@ -53,8 +54,12 @@ def main(
     if gpu_id >= 0:
         spacy.require_gpu(gpu_id)
     nlp, parser = load_pipeline(teacher, discontinuous=False)
+    if nlp.lang == "en" and not parser.model.splitter_weights:
+        # The simple rule cuts after "et al.", so a student would never see such sentences whole.
+        parser.model.set_splitter(PACKAGED_SPLITTER.read_bytes())
     rng = Random(0)
-    found = [own for own in sentences_in(nlp, sample_lines(text, words, rng), rng) if len(own) <= MAX_WORDS]
+    lines = sample_lines(text, words, rng)
+    found = [own for own in sentences_in(nlp, parser.model.splitter, lines, rng) if len(own) <= MAX_WORDS]
     found += [tree.words for path in trees or () for tree in prepare(read_trees(path))]
     sentences = list(dict.fromkeys(found))
     rng.shuffle(sentences)
