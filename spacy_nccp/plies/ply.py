@@ -1,5 +1,6 @@
 """A whole batch's ply as flat arrays, and the regrouping that makes the next one."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -92,6 +93,11 @@ class Ply(Rows):
         stay = lengths > 1
         roots = ~stay[owners]
         return Ply(lengths[stay], self.sentences[stay], idle[stay], nodes[~roots], made, self.height + 1), roots
+
+
+def last_nodes(plies: Sequence[Ply]) -> Ints:
+    """With the plies in a row, the position of each sentence's last node in each ply. No gap follows those."""
+    return Rows(np.concatenate([ply.lengths for ply in plies])).lasts
 
 
 @dataclass(frozen=True)

@@ -16,6 +16,7 @@ from ...plies.deciding import Decider
 from ...plies.edges import Edges
 from ...plies.forest import Forest
 from ...plies.pairs import GoldNodes, Pairs
+from ...plies.ply import last_nodes
 from ...plies.system import AFFINITY, DISCONTINUITY, IGNORE, JOINT
 from ...tensors.crossing import as_array, as_tensor
 from ...tensors.dropout import eval_mode, generator
@@ -63,11 +64,11 @@ class Imitation(NamedTuple):
             with eval_mode():
                 (wanted[AFFINITY],) = affinity_logits(self.teacher, theirs.views, pairs)
         targets = {name: self._softened(as_tensor(logits, leaves)) for name, logits in wanted.items()}
-        if JOINT in targets:
-            targets[JOINT][np.concatenate([view.ply.lengths for view in ours.views]).cumsum() - 1] = IGNORE
         scored = {name: Scored(self._cooled(logits), targets[name]) for name, logits in found.items()}
         if JOINT in found:
-            scored[PAIRING] = score_pairing(brackets, [view.ply for view in ours.views], found[JOINT])
+            plies = [view.ply for view in ours.views]
+            targets[JOINT][last_nodes(plies)] = IGNORE
+            scored[PAIRING] = score_pairing(brackets, plies, found[JOINT])
         return scored | {HINT: _distance(leaves, their_leaves)}
 
     def _leaves(self, vectors: Floats, batch: Encoded) -> Tensor:

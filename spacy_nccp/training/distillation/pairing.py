@@ -12,7 +12,7 @@ from torch import Tensor
 from ...arrays import starts_of
 from ...decoders.protocol import Scored
 from ...encoders.words import Words
-from ...plies.ply import Ply
+from ...plies.ply import Ply, last_nodes
 from ...tensors.crossing import as_array, as_tensor
 from ...tensors.operations import take
 from ...trees.pairs import bracket_pairs
@@ -33,7 +33,7 @@ def score_pairing(brackets: Brackets, plies: Sequence[Ply], joints: Tensor) -> S
     joints: The logits, for all plies in a row.
     """
     is_gap = np.ones(len(joints), dtype=np.float32)
-    is_gap[np.concatenate([ply.lengths for ply in plies]).cumsum() - 1] = 0
+    is_gap[last_nodes(plies)] = 0
     chances = joints.sigmoid() * as_tensor(is_gap, joints)
     nodes, values = np.concatenate([ply.nodes for ply in plies]), as_array(chances)
 
