@@ -64,12 +64,12 @@ class Imitation(NamedTuple):
             with eval_mode():
                 (wanted[AFFINITY],) = affinity_logits(self.teacher, theirs.views, pairs)
         targets = {name: self._softened(as_tensor(logits, leaves)) for name, logits in wanted.items()}
-        scored = {name: Scored(self._cooled(logits), targets[name]) for name, logits in found.items()}
+        others = {HINT: _distance(leaves, their_leaves)}
         if JOINT in found:
             plies = [view.ply for view in ours.views]
             targets[JOINT][last_nodes(plies)] = IGNORE
-            scored[PAIRING] = score_pairing(brackets, plies, found[JOINT])
-        return scored | {HINT: _distance(leaves, their_leaves)}
+            others[PAIRING] = score_pairing(brackets, plies, found[JOINT])
+        return {name: Scored(self._cooled(logits), targets[name]) for name, logits in found.items()} | others
 
     def _leaves(self, vectors: Floats, batch: Encoded) -> Tensor:
         with eval_mode():
