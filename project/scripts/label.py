@@ -8,6 +8,7 @@ from typing import Annotated
 
 import spacy
 import typer
+from imperatives import make_imperatives
 from running import run
 from sampling import sample_lines
 from spacy.language import Language
@@ -60,6 +61,8 @@ def main(
     rng = Random(0)
     lines = sample_lines(text, words, rng)
     found = [own for own in sentences_in(nlp, parser.model.splitter, lines, rng) if len(own) <= MAX_WORDS]
+    if nlp.lang == "en":
+        found += list(make_imperatives(load_pipeline(None, discontinuous=False)[0], found, rng))
     found += [tree.words for path in trees or () for tree in prepare(read_trees(path))]
     sentences = list(dict.fromkeys(found))
     rng.shuffle(sentences)
