@@ -60,18 +60,19 @@ commands:
         --paths.encoder training/trf --paths.progress ${vars.teacher}/progress ${vars.overrides}
 
   - name: label
-    help: "Write the teacher's lessons on the text, and on the corpus's training sentences."
+    help: "Write the teacher's lessons on the text, and on the corpus's training sentences. Add imperatives to the trees."
     script:
       - >-
         python scripts/label.py ${vars.teacher}/model-last corpus/lessons "${vars.data}/${vars.text}"
-        --trees corpus/${vars.corpus}/enriched.txt --words ${vars.words} --gpu-id ${vars.gpu_id}
+        --trees corpus/${vars.corpus}/enriched.txt --gold corpus/${vars.corpus}/for-student.txt
+        --words ${vars.words} --gpu-id ${vars.gpu_id}
 
   - name: distil
     help: "Train the small parser on the lessons and on the gold trees."
     script:
       - >-
         python -m spacy train ../configs/packaged.cfg --output ${vars.run} --gpu-id ${vars.gpu_id}
-        --paths.train corpus/${vars.corpus}/enriched.txt --paths.dev corpus/${vars.corpus}/dev.txt
+        --paths.train corpus/${vars.corpus}/for-student.txt --paths.dev corpus/${vars.corpus}/dev.txt
         --paths.tagged corpus/gum/train.conllu --paths.lessons corpus/lessons
         --paths.progress ${vars.run}/progress ${vars.overrides}
 

@@ -1,32 +1,47 @@
 """Imperatives whose verb could be a noun, such as "Seal jars at once.", made from other sentences' verb phrases.
 
-A teacher reads them rightly, but text has too few for its student to learn them from.
+Text has too few to learn them from, and a teacher takes many of them for noun phrases. After "You should" it cannot,
+so that is where it parses them.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from random import Random
 
+from rare_trees import capitalised
 from spacy.language import Language
 
-from spacy_nccp import Phrase
+from spacy_nccp import Phrase, Tree
 from spacy_nccp.attributes.building import doc_from_words
 
 Sentence = tuple[str, ...]
 
-SENTENCES_PER_VERB = 100  # so that rare verbs count too
+SENTENCES_PER_VERB = 40  # so that rare verbs count too
 MIN_NOUN_USES = 3
 MAX_WORDS = 12
 WITHOUT_DETERMINER = 0.8  # as instructions are written. It is also the harder case
-ENDINGS: list[Sentence] = [(".",)] * 8 + [("!",), ()]
+ENDINGS = ["(. .)"] * 8 + ["(. !)", ""]
+
+# A verb and a bare object, as in "Test results.", may well be a noun phrase. A clause would need its null elements.
+CLEARLY_IMPERATIVE = "VP <1 VB <2 NP [<3 __ | <2 (NP <<, DT|PRP$)] !<< S|SBAR|VP"
 
 BEFORE_VERBS = frozenset("to will would can could should must may might shall please n't not".split())
 DETERMINERS = frozenset("the a an this these those some any my your his its our their".split())
 
 
-def make_imperatives(nlp: Language, sentences: Sequence[Sentence], rng: Random) -> Iterator[Sentence]:
-    """nlp: An English parser, to find the verb phrases."""
+def imperative_trees(teacher: Language, verb_phrases: Iterable[Sentence], rng: Random) -> Iterator[Tree]:
+    """The teacher's trees of the phrases, each as a sentence of its own."""
+    docs = (doc_from_words(teacher.vocab, ["You", "should", *words, "."]) for words in dict.fromkeys(verb_phrases))
+    for doc in teacher.pipe(docs):
+        for match in doc._.parse.search(CLEARLY_IMPERATIVE):
+            if match.phrase.length == len(doc) - 3:
+                tree = Tree.from_string(f"(S {match.phrase.to_brackets(functions=True)} {rng.choice(ENDINGS)})")
+                yield capitalised(tree)
+
+
+def find_verb_phrases(nlp: Language, sentences: Sequence[Sentence], rng: Random) -> Iterator[Sentence]:
+    """nlp: A fast English parser."""
     candidates = _candidates(sentences, rng)
     docs = nlp.pipe(doc_from_words(nlp.vocab, sentence) for _, sentence in candidates)
     for (verb, _), doc in zip(candidates, docs, strict=True):
@@ -35,7 +50,7 @@ def make_imperatives(nlp: Language, sentences: Sequence[Sentence], rng: Random) 
                 if words[0] in DETERMINERS and rng.random() < WITHOUT_DETERMINER:
                     del words[0]
                 if words:
-                    yield (verb.capitalize(), *words, *rng.choice(ENDINGS))
+                    yield (verb, *words)
 
 
 def _candidates(sentences: Sequence[Sentence], rng: Random) -> list[tuple[str, Sentence]]:

@@ -1,6 +1,7 @@
 """Write a teacher's lessons on unlabelled text, for configs/packaged.cfg. Run it again to go on after a stop."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from random import Random
@@ -8,14 +9,15 @@ from typing import Annotated
 
 import spacy
 import typer
-from imperatives import make_imperatives
+from imperatives import find_verb_phrases, imperative_trees
+from prepare import format_for
 from running import run
 from sampling import sample_lines
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.util import minibatch
 
-from spacy_nccp import read_trees
+from spacy_nccp import read_trees, write_trees
 from spacy_nccp.corpora.loading import load_pipeline
 from spacy_nccp.layers.architectures import PACKAGED_SPLITTER
 from spacy_nccp.sentences.splitting import Splitter, find_sentences
@@ -49,6 +51,7 @@ def main(
     output: Path,
     text: Annotated[list[Path], typer.Argument(help="Files or folders, with one paragraph a line.")],
     trees: Annotated[list[Path] | None, typer.Option(help="A treebank whose sentences are to be lessons too.")] = None,
+    gold: Annotated[Path | None, typer.Option(help="Write those trees here, with made imperatives.")] = None,
     words: Annotated[int, typer.Option(help="Take this many words, evenly from the files. 0 takes all.")] = 0,
     gpu_id: int = -1,
 ) -> None:
@@ -61,13 +64,16 @@ def main(
     rng = Random(0)
     lines = sample_lines(text, words, rng)
     found = [own for own in sentences_in(nlp, parser.model.splitter, lines, rng) if len(own) <= MAX_WORDS]
-    if nlp.lang == "en":
-        found += list(make_imperatives(load_pipeline(None, discontinuous=False)[0], found, rng))
-    found += [tree.words for path in trees or () for tree in prepare(read_trees(path))]
-    sentences = list(dict.fromkeys(found))
+    given = [tree for path in trees or () for tree in read_trees(path)]
+    sentences = list(dict.fromkeys([*found, *(tree.words for tree in prepare(given))]))
     rng.shuffle(sentences)
     for done in write_lessons(parser.model, sentences, output):
         print(f"{done} of {len(sentences)} sentences", flush=True)
+    if gold:
+        if nlp.lang == "en":
+            verb_phrases = find_verb_phrases(load_pipeline(None, discontinuous=False)[0], found, rng)
+            given += imperative_trees(nlp, verb_phrases, rng)
+        write_trees(given, gold, format_for(given), losses=Counter())
 
 
 if __name__ == "__main__":
