@@ -60,7 +60,7 @@ commands:
         --paths.encoder training/trf --paths.progress ${vars.teacher}/progress ${vars.overrides}
 
   - name: label
-    help: "Write the teacher's lessons on the text, and on the corpus's training sentences. Add imperatives to the trees."
+    help: "Write the teacher's lessons on the text, and on the corpus's training sentences. Add imperatives and headings to the trees."
     script:
       - >-
         python scripts/label.py ${vars.teacher}/model-last corpus/lessons "${vars.data}/${vars.text}"

@@ -9,13 +9,13 @@ from typing import Annotated
 
 import spacy
 import typer
-from imperatives import find_verb_phrases, imperative_trees
 from prepare import format_for
 from running import run
 from sampling import sample_lines
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.util import minibatch
+from verb_or_noun import make_trees
 
 from spacy_nccp import read_trees, write_trees
 from spacy_nccp.corpora.loading import load_pipeline
@@ -51,7 +51,7 @@ def main(
     output: Path,
     text: Annotated[list[Path], typer.Argument(help="Files or folders, with one paragraph a line.")],
     trees: Annotated[list[Path] | None, typer.Option(help="A treebank whose sentences are to be lessons too.")] = None,
-    gold: Annotated[Path | None, typer.Option(help="Write those trees here, with made imperatives.")] = None,
+    gold: Annotated[Path | None, typer.Option(help="Write those trees here, with made ones added.")] = None,
     words: Annotated[int, typer.Option(help="Take this many words, evenly from the files. 0 takes all.")] = 0,
     gpu_id: int = -1,
 ) -> None:
@@ -71,8 +71,7 @@ def main(
         print(f"{done} of {len(sentences)} sentences", flush=True)
     if gold:
         if nlp.lang == "en":
-            verb_phrases = find_verb_phrases(load_pipeline(None, discontinuous=False)[0], found, rng)
-            given += imperative_trees(nlp, verb_phrases, rng)
+            given += make_trees(nlp, load_pipeline(None, discontinuous=False)[0], found, rng)
         write_trees(given, gold, format_for(given), losses=Counter())
 
 
