@@ -31,7 +31,7 @@ BEFORE_NOUNS = DETERMINERS | {"of", "in", "on", "for", "with"}
 IMPERATIVE = "VP <1 VB <2 NP [<3 __ | <2 (NP <<, DT|PRP$)] !<< S|SBAR|VP"
 HEADING = "NP <<, NN !<< S|SBAR|VP"
 IMPERATIVE_ENDS = ["(. .)"] * 8 + ["(. !)"]
-HEADING_ENDS = ["(. .)", ""]
+HEADING_ENDS = ["(. .)"] + [""] * 4  # where both readings are likely, a full stop speaks for the verb
 ALSO_AFTER_NOUNS = ("", "LOC", "TMP", "PRP")  # the function tags of such PPs
 
 
