@@ -1,6 +1,6 @@
 """Who is next to whom in a flat batch, as the index arrays that the contexts gather with."""
 
-from functools import cached_property, lru_cache
+from functools import cache, cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -40,9 +40,6 @@ def _blocks(n_nodes: int) -> Blocks:
     return Blocks(nodes * 3 * N_HEADS + heads, keys, keys + N_HEADS, results, nodes, starts - REACH)
 
 
-_cached_blocks = lru_cache(maxsize=_MAX_CACHED_NODES)(_blocks)
-
-
 class Layout:
     """Of one ply, or of the words. Each array is made only if a context reads it."""
 
@@ -69,7 +66,7 @@ class Layout:
 
     @cached_property
     def _blocks(self) -> Blocks:
-        return (_cached_blocks if len(self.rows) <= _MAX_CACHED_NODES else _blocks)(len(self.rows))
+        return _blocks(len(self.rows))
 
     @property
     def queries(self) -> Ints:
@@ -91,7 +88,7 @@ class Layout:
         """See `Blocks`."""
         return self._blocks.results
 
-    @property
+    @cached_property
     def own_keys(self) -> Ints:
         """(blocks, 1, BLOCK): the first key of each query's own sentence, times `KEYS`, plus the last."""
         rows, blocks = self.rows, self._blocks
@@ -118,3 +115,14 @@ class Layout:
     def grid(self) -> Ints:
         """(longest sentence, sentences): the node at each step. A sentence that has ended repeats its last."""
         return np.minimum(self.rows.starts + np.arange(self.rows.lengths.max())[:, None], self.rows.lasts)
+
+
+def layout_of(rows: Rows) -> Layout:
+    """The layout of one short sentence is kept, since making it is a large part of parsing that alone."""
+    is_lone = len(rows.lengths) == 1 and rows.lengths[0] <= _MAX_CACHED_NODES
+    return _lone_layout(int(rows.lengths[0])) if is_lone else Layout(rows)
+
+
+@cache
+def _lone_layout(length: int) -> Layout:
+    return Layout(Rows(np.array([length], dtype=np.int64)))

@@ -12,7 +12,7 @@ from ...plies.derivation import Derivation
 from ...plies.ply import Ply, Regrouping
 from ...tensors.crossing import as_array
 from ...tensors.operations import concatenate, take
-from ..layout import Layout
+from ..layout import layout_of
 from .composition import Groups
 from .network import PlyNetwork, View, size_classes
 
@@ -40,7 +40,7 @@ def climb(network: PlyNetwork, x: Tensor, lengths: Ints, decide: Decide) -> Clim
     rows = ply.nodes
     while len(ply):
         x, summaries, sizes = take(x, rows), take(summaries, rows), sizes[rows]
-        view = View(network, ply, x, *network.read(summaries, Layout(ply)))
+        view = View(network, ply, x, *network.read(summaries, layout_of(ply)))
         regrouping = decide(ply, view)
         derivation.record(ply, regrouping)
 
