@@ -44,6 +44,15 @@ def test_pipeline(path):
     check([tree for doc in docs for tree in doc._.parse])
 
 
+@each_version("pipeline")
+def test_a_pipeline_that_was_saved_with_another_packaged_model_keeps_its_own(path, tmp_path):
+    config = spacy.util.load_config(shutil.copytree(path, tmp_path / "saved") / "config.cfg")
+    config["components"]["nccp"]["model"] = {"@architectures": "nccp.Packaged.v1"}
+    config.to_disk(tmp_path / "saved/config.cfg")
+    docs = spacy.load(tmp_path / "saved").pipe(["Owls hunt at night. What did she say?", "The gate was painted"])
+    check([tree for doc in docs for tree in doc._.parse])
+
+
 @each_version("docs.spacy")
 def test_docs(path):
     register_attributes()

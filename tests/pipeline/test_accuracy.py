@@ -19,8 +19,9 @@ SAMPLE = Path(__file__).with_name("sample.mrg")
 @pytest.mark.parametrize(
     ("scheme", "traces", "floors"),
     [
-        ("continuous", "drop", {"f1": 96.2, "tags": 97.3}),
-        ("discontinuous", "discontinuous", {"f1": 94.8, "disc_f1": 90}),
+        ("continuous", "drop", {"f1": 96.0, "tags": 98.2, "function_f1": 90}),
+        ("discontinuous", "discontinuous", {"f1": 96.3, "disc_f1": 90}),
+        ("graph", "dag", {"f1": 96.0, "shared_recall": 66}),
     ],
 )
 def test_the_scores_on_our_own_sample(nlp, scheme, traces, floors):

@@ -59,7 +59,7 @@ def test_what_could_be_a_noun_phrase_or_holds_a_clause_is_no_imperative(nlp):
 def test_a_word_begins_both_an_imperative_and_a_heading(nlp):
     texts = [*AS_NOUN, "We must label jars carefully .", "He bought a label printer .", "I saw the paper bags ."]
     assert list(map(str, verb_or_noun.make_trees(nlp, nlp, split(texts), Random(0)))) == [
-        "(S (VP (VB Label) (NP (NNS jars)) (ADVP (RB carefully))) (. .))",
+        "(S (VP (VB Label) (NP (NNS jars)) (ADVP-MNR (RB carefully))) (. .))",
         "(NP (NN Label) (NN printer))",
     ]
 
