@@ -99,7 +99,7 @@ def main(
     test: Path,
     model: Annotated[Path | None, typer.Option(help="By default, the packaged model.")] = None,
     environment: Annotated[Path, typer.Option(help="benepar's; it is made if it is missing.")] = Path(".benepar"),
-    rounds: Annotated[int, typer.Option(help="Each figure is the median of this many, in turn with benepar's.")] = 5,
+    rounds: Annotated[int, typer.Option(help="Each figure is the median of this many, in turn with benepar's.")] = 9,
     output: Path | None = None,
 ) -> None:
     python = benepar_peer.ensure_environment(environment)
