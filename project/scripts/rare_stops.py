@@ -1,5 +1,6 @@
 """Rewrites sentences so that they have the stops that are hard to judge, of which treebanks have too few."""
 
+import calendar
 import re
 from random import Random
 from string import ascii_uppercase
@@ -14,6 +15,8 @@ _AFTER_NAMES += [f", {state}." for state in "Calif D.C Fla Ga Ill La Mass Md N.J
 _AFTER_NUMBERS = [" a.m.", " p.m.", " B.C.", " ft.", " oz."]
 _AFTER_WORDS = [", etc.", ", etc.", " in the U.S.", " in the U.K."]
 _NUMBERED = ["Table", "Figure", "chapter", "page", "step", "Article", "section", "room", "day", "version", "Exhibit"]
+_LETTERED = "Annex Exhibit Part Schedule Block class grade group point size type zone".split()
+_AFTER_TIMES = [*calendar.day_name, *"BST CET EDT EST ET GMT PDT PST UTC Central Eastern Pacific London June".split()]
 _TITLES = [f"{title}. " for title in "Capt Col Dr Gen Gov Lt Prof Rep Rev Sen Sgt".split()]
 _BEFORE_NUMBERS = [
     f"{word}. " for word in "No No no Nos Vol vol Fig Art Sec Ch p pp approx ca Jan Aug Sept Dec".split()
@@ -40,19 +43,41 @@ def _rewrite(sentence: str, following: str, others: list[str], rng: Random) -> s
         sentence = _NUMBER.sub(rng.choice(_BEFORE_NUMBERS), sentence, count=1)
     if rng.random() < 0.03 and (gap := _BEFORE_LOWER_CASE.search(sentence)):
         sentence = _with_abbreviation(sentence[: gap.start()], rng) + sentence[gap.start() :]
+    if rng.random() < 0.03 and (gap := _BEFORE_LOWER_CASE.search(sentence)):
+        sentence = f"{sentence[: gap.start()]} {_time(rng)} {rng.choice(_AFTER_TIMES)}{sentence[gap.start() :]}"
+    if rng.random() < 0.05 and sentence.startswith("I "):
+        sentence = f"{rng.choice([_time(rng).capitalize(), 'In the U.K.', 'In D.C.'])} {sentence}"
     if rng.random() < 0.01 and re.search(r"[a-z]\.$", sentence):  # a number that marks no item of a list
         sentence = f"{sentence[:-1]} {rng.choice(['in', 'at', 'of'])} {rng.choice(_NUMBERED)} {rng.randint(1, 12)}."
     if rng.random() < 0.005:
         sentence = _with_aside(sentence, rng.choices(others, k=2), rng)
-    # Before a name, an abbreviation seldom ends a sentence, and must not seem to.
-    opener = following.partition(" ")[0].rstrip(",")
-    if rng.random() < 0.02 and re.search(r"\w\.$", sentence) and opener.istitle() and opener.lower() in STOP_WORDS:
-        sentence = _with_abbreviation(sentence[:-1], rng)
+    if rng.random() < 0.1 and re.search(r"\w\.$", sentence):
+        sentence = _with_final_abbreviation(sentence, following, others, rng)
     if rng.random() < (0.015 if sentence.endswith(".") else 0.1) and re.search(r"\.[\"”]?$", sentence):
         marks = [rng.choice([rng.randint(1, 60)] * 9 + ["citation needed"]) for _ in range(rng.choice([1, 1, 2]))]
         space = rng.choice(["", "", " "])
         sentence += "".join(f"{space}[{mark}]" for mark in marks)
     return sentence
+
+
+def _with_final_abbreviation(sentence: str, following: str, others: list[str], rng: Random) -> str:
+    """Before a name, an abbreviation seldom ends a sentence, and must not seem to. So it needs a common word next."""
+    opener = following.partition(" ")[0].rstrip(",")
+    is_function_word = opener.lower() in STOP_WORDS
+    if not opener.istitle() or not (is_function_word or any(f" {opener.lower()} " in other for other in others)):
+        return sentence
+    start, choice = sentence[:-1], rng.random()
+    if choice < 0.25:
+        lead = f"{start} {rng.choice(['in', 'of', 'for'])}" if choice < 0.2 else start.split()[0]
+        return f"{lead} {rng.choice(_LETTERED)} {rng.choice('AAABBBCCDEIVX')}."
+    if choice < 0.45:
+        return f"{start} {_time(rng)}"
+    return _with_abbreviation(start, rng) if is_function_word else sentence
+
+
+def _time(rng: Random) -> str:
+    hour = f"{rng.randint(1, 12)}{rng.choice(['', '', ':30', ':45'])}"
+    return f"{rng.choice(['at', 'by', 'until', 'before'])} {hour} {rng.choice('ap')}.m."
 
 
 def _with_aside(sentence: str, others: list[str], rng: Random) -> str:

@@ -21,6 +21,7 @@ from rare_stops import with_rare_stops
 from running import run
 from sampling import sample_lines
 from spacy.attrs import IDX, SENT_START
+from spacy.lang.en import STOP_WORDS
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.util import minibatch
@@ -36,6 +37,8 @@ GUM_REPEATS = 8  # each in another layout. It is the only gold text that is as i
 TREEBANK_REPEATS = 2
 # The corpora leave some sentences joined, mostly within quotations. Users expect them apart.
 _TWO_SENTENCES = re.compile(r"^[^(]* [a-z]{3,}[.!?] +[A-Z]")
+# The rule and the first classifier often make this mistake together, so their agreeing on it means nothing.
+_MISSED_END = re.compile(rf"[A-Za-z]\. +({'|'.join(map(str.title, filter(str.isalpha, STOP_WORDS)))}) [a-z]")
 _ENDS_IN_STOP = re.compile(r"[.!?][\"”’')\]]*$")
 
 
@@ -58,7 +61,9 @@ def split_paragraphs(nlp: Language, parser: Any, lines: Iterable[str]) -> Iterat
         for line, own in zip(batch, map(slice, tokens.bounds, tokens.bounds[1:], strict=False), strict=True):
             if (learned[own] == by_rule[own]).all():
                 starts = tokens.offsets[own][learned[own] == 1].tolist()
-                yield [line[start:end].strip() for start, end in pairwise([*starts, len(line)])]
+                paragraph = [line[start:end].strip() for start, end in pairwise([*starts, len(line)])]
+                if not any(map(_MISSED_END.search, paragraph)):
+                    yield paragraph
 
 
 def in_documents(paragraphs: list[Paragraph], rng: Random) -> Iterator[Document]:

@@ -14,6 +14,8 @@ KINDS = {
         "Gen. Grant arrived on Jan. 5 at noon.",
         "No. 5 is missing.",
         "J. R. R. Tolkien wrote it.",
+        "The crash happened about 2 a.m. Sunday near the bridge.",
+        "At 9 a.m. I went to work.",
     ],
     "et al.": ["Moreau et al. found no effect of rainfall.", "Smith et al. (2004) found no effect."],
     "list within a sentence": ["The recipe has two steps: 1. boil the rice and 2. fry the onions."],
@@ -24,6 +26,9 @@ KINDS = {
         "They drove to Baton Rouge, La.| They stayed a week.",
         "The results are in Table 2.| They are clear.",
         "He lives in the U.S.| His sister does not.",
+        "See Appendix B.| It lists the sources.",
+        "Carrots contain vitamin A.| Most children like them.",
+        "The meeting ends at 5 p.m.| Please be on time.",
     ],
     "stop within parentheses": ["The horn sounded (it was loud. Nobody moved) and the boat left."],
     "list on lines": [
