@@ -34,6 +34,7 @@ KINDS = {
     "list on lines": [
         "Steps:\n|1. Open the box\n|2. Remove the cable\n|3. Plug it in",
         "Ingredients\n|- two eggs\n|- a cup of flour\n|- salt",
+        "To do\n|Call the bank\n|Book a dentist\n|Water the plants",
     ],
     "title on a line": [
         "My Hometown\n|My hometown is small.| It has one school.",
@@ -43,6 +44,11 @@ KINDS = {
         "The committee met on Tuesday and, after a long debate, voted to send\n"
         "Mary Ellis to London.| She left the next day."
     ],
+    "stray line breaks": [
+        "The ferry left the\n harbour before \n the storm arrived.",
+        "They stayed until\nthe rain stopped.",
+    ],
+    "greeting and closing": ["Hi Priya,\n|The files are attached.\n|Regards,\n|Owen"],
     "lower case": ["the bus was late.| i walked home."],
 }
 
