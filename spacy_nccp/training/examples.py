@@ -18,6 +18,7 @@ from ..sentences.text import Text
 from ..sentences.tokens import Tokens
 from ..trees import Tree
 from ..trees.labels import UNPARSED
+from ..trees.structure import ROOT
 from .objective import Task
 
 
@@ -79,7 +80,7 @@ class GoldTrees:
         schemes = self._layer.decoder.schemes
         known = {*zip(schemes.categories.owners, schemes.categories.names, strict=True), *self._reported}
         for scheme, tree in trees:
-            for label in {node.label for node in tree.nodes} - {UNPARSED}:
+            for label in {node.label for node in tree.nodes} - {ROOT, UNPARSED}:  # neither is scored
                 if (scheme, label) not in known:
                     known.add((scheme, label))
                     self._reported.add((scheme, label))

@@ -7,9 +7,10 @@ import spacy
 from runs import fit, parsed
 from samples import CONTINUOUS, CROSSING, JAPANESE, OPINIONS, TRACED, graphs_of, read, shape
 from spacy.tokens import Doc, DocBin
+from spacy.training import Example
 
 from spacy_nccp import NccpError, chunk, to_svg
-from spacy_nccp.attributes.building import doc_from_words
+from spacy_nccp.attributes.building import doc_from_trees, doc_from_words
 
 
 def trained(config, tmp_path):
@@ -102,6 +103,14 @@ def test_chunks_are_the_base_phrases_of_the_first_ply():
     assert parsed(nlp, [gold]) == [str(chunk(gold))]
     assert [phrase.text for phrase in chunk(gold).find("NP", "VP")] == ["The old ferry", "the harbour"]
     assert nlp("Snow")._.parse[0].root.label == "ROOT"
+
+
+@pytest.mark.filterwarnings("error:The model does not know")
+def test_chunks_are_scored_without_a_warning_about_their_root():
+    nlp = spacy.blank("en")
+    nlp.add_pipe("nccp", config={"chunks": True})
+    reference = doc_from_trees(nlp.vocab, [chunk(tree) for tree in read(CONTINUOUS.splitlines()[1])])
+    assert nlp.evaluate([Example(nlp.make_doc(reference.text), reference)])["const_f"] == 1
 
 
 @pytest.fixture
