@@ -6,7 +6,7 @@ import os
 import signal
 import sys
 import warnings
-from typing import Any
+from typing import Annotated, Any
 
 import typer
 
@@ -33,6 +33,22 @@ app = typer.Typer(
 )
 for command in (parse, complexity, evaluate, convert, query, draw, analyze, distribute, init):
     app.command()(command)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"spacy-nccp {version('spacy-nccp')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _common_options(
+    version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Show the release.")] = False,
+) -> None:
+    pass
+
 
 # Releases of Typer keep it in different modules.
 UsageError: Any = typer.BadParameter.__base__

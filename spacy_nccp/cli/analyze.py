@@ -32,7 +32,7 @@ def analyze(
     encoding: Encoding = "utf-8",
     skip_malformed: SkipMalformed = False,
 ) -> None:
-    """Report on a treebank, on a parser's errors, or on a model's labels. All that the input allows is given."""
+    """Report on a treebank, a parser's errors or a model's labels. All that the input allows is given."""
     from ..analysis.reports import Reports, on_accuracy, on_treebank
     from ..analysis.treebank import pattern_correlation
 

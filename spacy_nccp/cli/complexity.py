@@ -40,7 +40,7 @@ def complexity(
     ] = None,
     encoding: Encoding = "utf-8",
 ) -> None:
-    """Give the L2 Syntactic Complexity Analyzer's counts and indices as CSV, a row for each file."""
+    """Measure syntactic complexity. The CSV has L2SCA's counts and indices, and a row for each file."""
     patterns = _named_patterns(pattern or [])
     columns = ["file", *Complexity(patterns).row()]
     check_format(None if format == PROSE else format)

@@ -36,7 +36,7 @@ def convert(
     encoding: Encoding = "utf-8",
     skip_malformed: SkipMalformed = False,
 ) -> None:
-    """Convert between treebank formats, and say what the new one cannot hold."""
+    """Convert between treebank formats. It says what the new one cannot hold."""
     check_output(target, [source])
     trees = read_prepared(
         [source],

@@ -30,7 +30,7 @@ def draw(
     format: From = None,
     encoding: Encoding = "utf-8",
 ) -> None:
-    """Draw trees as .svg, .html, .tex or .txt, by the output's suffix. Standard output gets text."""
+    """Draw trees as .svg, .html, .tex or .txt. The output's suffix chooses, and standard output gets text."""
     suffix = ".txt" if str(output) == STANDARD_STREAM else output.suffix.lower()
     if suffix not in (".svg", ".html", ".txt", ".tex"):
         raise NccpError(f"{output}: the output must end in .svg, .html, .txt or .tex")

@@ -25,7 +25,7 @@ def init(
     encoding: Encoding = "utf-8",
     skip_malformed: SkipMalformed = False,
 ) -> None:
-    """Write a whole config for `spacy train`, with a system, an encoder and a schedule that fit the treebank."""
+    """Write a config for `spacy train`. Its system, encoder and schedule fit the treebank."""
     if str(treebank) == STANDARD_STREAM:
         raise NccpError("training reads the treebank again, so it must be a file or a folder")
     train, dev = _part(treebank, "train") or treebank, dev or _part(treebank, "dev")

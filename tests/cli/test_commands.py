@@ -4,6 +4,7 @@ import signal
 import subprocess
 import sys
 from functools import partial
+from importlib.metadata import version
 from pathlib import Path
 
 import pytest
@@ -21,6 +22,10 @@ def files(tmp_path, monkeypatch, loaded_once):
     (tmp_path / "crossing.txt").write_text(CROSSING)
     (tmp_path / "short.txt").write_text(CONTINUOUS.strip().splitlines()[0])
     (tmp_path / "wide.txt").write_text("Owls hunt.", encoding="utf-16")
+
+
+def test_version_is_the_installed_release(run):
+    assert run("--version") == (0, f"spacy-nccp {version('spacy-nccp')}\n", "")
 
 
 def test_parse(run):
