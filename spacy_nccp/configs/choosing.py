@@ -10,8 +10,8 @@ from .recipe import Options, Parser, Recipe, Variable
 Goal = Literal["efficiency", "accuracy"]
 
 MIN_SHARE = 0.005  # of the trees. Rarer crossing or sharing is mostly error, and too little to learn from
-PASSES = 10
-MIN_STEPS, MAX_STEPS = 1000, 40_000
+MIN_PASSES, MAX_PASSES = 10, 25
+MIN_STEPS, USUAL_STEPS, MAX_STEPS = 1000, 4000, 40_000
 BATCH_WORDS = 600
 
 _WITHOUT_SPACES = ("ja", "zh", "th", "bo")
@@ -72,7 +72,6 @@ def choose_recipe(
     is_large = goal == "accuracy" or encoder is not None
     reading = {**reading, **_preparation(census, parser), **({"given": "characters"} if segments else {})}
     held_out = {"path": Variable("paths.train"), "dev": Variable("paths.dev")}
-    steps = min(max(PASSES * census.words // BATCH_WORDS, MIN_STEPS), MAX_STEPS)
     return Recipe(
         about=(
             f"{parser} for {census.trees} trees of {census.words} words, of which {census.crossing} have crossing "
@@ -88,7 +87,7 @@ def choose_recipe(
         encoder=_encoder_options(lang, goal, encoder),
         train=reading if dev else {**held_out, "part": "train", **reading},
         dev=reading if dev else {**held_out, "part": "dev", **reading},
-        steps=round(steps, -2),
+        steps=_steps(census.words),
         n_evaluations=10,
         batch_words=BATCH_WORDS * (2 if segments else 1),
         learn_rate=5e-5 if is_large else 3e-4,
@@ -105,6 +104,13 @@ _SYSTEM_OPTIONS: dict[str, Options] = {
 _CHART_LOSSES = {"tag": 0.5, "margin": 1.0}
 _SENTIMENT_LOSSES = {"tag": 0.1, "label": 0.1, "structure": 0.1, "sentiment": 0.5, "root_sentiment": 4.0}
 _SENTIMENT_SCORES = {"const_f": 0.0, "sentiment_root": 0.5, "sentiment_all": 0.5}
+
+
+def _steps(n_words: int) -> int:
+    """A small treebank gets more passes. On one of 100,000 words, ten fall over three points short."""
+    one_pass = n_words / BATCH_WORDS
+    steps = max(MIN_PASSES * one_pass, min(MAX_PASSES * one_pass, USUAL_STEPS), MIN_STEPS)
+    return min(round(int(steps), -2), MAX_STEPS)
 
 
 def _preparation(census: Census, parser: Parser) -> Options:

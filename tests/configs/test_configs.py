@@ -11,6 +11,7 @@ from spacy.training.initialize import init_nlp
 from spacy.util import load_config, load_config_from_str
 
 from spacy_nccp import NccpError
+from spacy_nccp.configs.choosing import Census, choose_recipe
 from spacy_nccp.treebanks.splits import seeded_split
 
 SENTIMENTS = "(3 (2 It) (4 (2 is) (4 lovely)))\n(1 (2 It) (0 stinks))\n"
@@ -89,6 +90,14 @@ def test_the_language_and_the_size_decide_the_encoder_and_the_schedule(init):
         large["optimizer"]["learn_rate"]["initial_rate"]
         < english["training"]["optimizer"]["learn_rate"]["initial_rate"]
     )
+
+
+@pytest.mark.parametrize(
+    "words, steps", [(2000, 1000), (48_000, 2000), (120_000, 4000), (600_000, 10_000), (9_000_000, 40_000)]
+)
+def test_a_small_treebank_gets_more_passes(words, steps):
+    census = Census(trees=words // 20, words=words, crossing=0, loose=0, shared=0, is_sentiment=False)
+    assert choose_recipe(census, "nl", train="trees.txt", dev=None, reading={}).steps == steps
 
 
 @pytest.mark.parametrize(
