@@ -16,7 +16,7 @@ LINT = ["ruff>=0.17", "mypy>=2.5", "import-linter>=2.18"]
 
 setup(
     name="spacy-nccp",
-    version="0.1.1",
+    version="0.2.0",
     description="A fast constituency parser for spaCy, with discontinuous phrases and head weights",
     long_description=Path(__file__).with_name("README.md").read_text(encoding="utf-8"),
     long_description_content_type="text/markdown",
